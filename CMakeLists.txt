@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(flatacc VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined -fno-sanitize-recover=all")
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# GCC reports these inside std::optional and std::vector once they are inlined.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
+add_link_options("LINKER:--as-needed")
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(isl REQUIRED IMPORTED_TARGET isl>=0.27)
+pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
+find_package(Z3 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_path(SPIRIT_INCLUDE_DIR boost/spirit/home/x3.hpp REQUIRED)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp grammar/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/main\\.cpp$")
+add_library(flatacc_library STATIC ${library_sources})
+set_target_properties(flatacc_library PROPERTIES OUTPUT_NAME flatacc)
+target_include_directories(flatacc_library PUBLIC src .)
+target_include_directories(flatacc_library SYSTEM PRIVATE ${SPIRIT_INCLUDE_DIR})
+target_link_libraries(flatacc_library
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE PkgConfig::isl PkgConfig::gmp z3::libz3 nlohmann_json::nlohmann_json CLI11::CLI11)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,21 @@
+find_package(GTest CONFIG REQUIRED)
+
+# Tests are compiled without optimisation: the time goes into the library, and they build three times faster.
+add_compile_options(-O0)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC flatacc_library GTest::gtest nlohmann_json::nlohmann_json)
+
+# One program for each folder, which mirrors a folder of src: tests/model gives model_tests.
+file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+foreach(source IN LISTS test_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  if(NOT TARGET ${folder}_tests)
+    add_executable(${folder}_tests)
+    target_link_libraries(${folder}_tests PRIVATE test_support GTest::gtest_main)
+    add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
+  target_sources(${folder}_tests PRIVATE ${source})
+endforeach()
