@@ -1,0 +1,28 @@
+#include "model/model.hpp"
+
+namespace flatacc {
+
+Formula domain(const Model& model) {
+  std::vector<Formula> bounds;
+  for (Var variable = 0; variable < model.dimension(); ++variable) {
+    if (model.variables[variable].is_natural()) bounds.push_back(at_least(Term::variable(variable), 0));
+  }
+  return all_of(std::move(bounds));
+}
+
+StateSet within_domain(const Model& model, const StateSet& set) {
+  return intersection(everywhere(model, domain(model)), set);
+}
+
+StateSet everywhere(const Model& model, const Formula& formula) {
+  StateSet set(model.locations.size(), formula);
+  return set;
+}
+
+std::vector<std::string> variable_names(const Model& model) {
+  std::vector<std::string> names;
+  for (const Variable& variable : model.variables) names.push_back(variable.name);
+  return names;
+}
+
+}  // namespace flatacc

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/state_set.hpp"
+
+namespace flatacc {
+
+enum class VariableKind : std::uint8_t {
+  Counter,    ///< a natural number
+  Integer,    ///< may be negative
+  Parameter,  ///< a natural number that never changes
+};
+
+struct Variable {
+  std::string name;
+  VariableKind kind = VariableKind::Counter;
+
+  bool is_natural() const { return kind != VariableKind::Integer; }
+};
+
+/// A position in `Model::transitions`.
+using TransitionId = std::uint32_t;
+/// Transitions in the order in which they fire.
+using Word = std::vector<TransitionId>;
+
+struct Transition {
+  /// A self-loop that the user declared for every location has one copy for each, all with the same name.
+  std::string name;
+  Location from = 0;
+  Location to = 0;
+  /// As the user wrote it: `step_condition` adds that no counter may become negative.
+  /// The value chosen for x, one of `choices`, is the variable `Model::primed(x)`.
+  Formula guard = Formula::constant(true);
+  /// The new values, in terms of the old ones. It lists neither unchanged nor chosen variables.
+  Substitution updates;
+  /// The variables that take any value that the guard allows (`x := ?`), sorted.
+  std::vector<Var> choices;
+};
+
+/// A counter automaton with its initial set. A Petri net is one with a single location.
+struct Model {
+  std::vector<Variable> variables;
+  std::vector<std::string> locations = {"main"};
+  std::vector<Transition> transitions;
+  /// The initial configurations are those of this set that lie in the `domain`.
+  StateSet initial;
+
+  std::size_t dimension() const { return variables.size(); }
+  Var primed(Var variable) const { return variable + static_cast<Var>(dimension()); }
+};
+
+/// Says that each natural variable is at least 0.
+Formula domain(const Model& model);
+StateSet within_domain(const Model& model, const StateSet& set);
+/// The same formula at every location.
+StateSet everywhere(const Model& model, const Formula& formula);
+std::vector<std::string> variable_names(const Model& model);
+
+}  // namespace flatacc

@@ -1,0 +1,120 @@
+#include "model/semantics.hpp"
+
+#include <algorithm>
+
+#include "presburger/quantifiers.hpp"
+
+namespace flatacc {
+namespace {
+
+bool is_plainly_natural(const Model& model, const Term& term) {
+  return term.is_linear() && term.constant().sign() >= 0 &&
+         std::ranges::all_of(term.monomials(), [&](const Monomial& monomial) {
+           return monomial.coefficient.sign() > 0 && model.variables[monomial.variable].is_natural();
+         });
+}
+
+bool guard_allows(const Model& model, const Transition& transition, const Point& values, const Choices& choices) {
+  if (choices.size() != transition.choices.size()) return false;
+  if (choices.empty()) return transition.guard.evaluate(values);
+  Point both = values;
+  both.resize(2 * model.dimension());
+  for (const Var variable : transition.choices) {
+    const auto chosen = choices.find(variable);
+    if (chosen == choices.end()) return false;
+    both[model.primed(variable)] = chosen->second;
+  }
+  return transition.guard.evaluate(both);
+}
+
+}  // namespace
+
+std::optional<Configuration> fire(const Model& model, const Transition& transition, const Configuration& source,
+                                  const Choices& choices) {
+  if (source.location != transition.from || !guard_allows(model, transition, source.values, choices)) {
+    return std::nullopt;
+  }
+  Configuration target{transition.to, source.values};
+  const auto assign = [&](Var variable, Integer value) {
+    const bool allowed = value.sign() >= 0 || !model.variables[variable].is_natural();
+    target.values[variable] = std::move(value);
+    return allowed;
+  };
+  for (const auto& [variable, term] : transition.updates) {
+    if (!assign(variable, term.evaluate(source.values))) return std::nullopt;
+  }
+  for (const auto& [variable, value] : choices) {
+    if (!assign(variable, value)) return std::nullopt;
+  }
+  return target;
+}
+
+Formula step_condition(const Model& model, const Transition& transition) {
+  std::vector<Formula> parts = conjuncts(transition.guard);
+  const auto require_natural = [&](Var variable, const Term& value) {
+    if (!model.variables[variable].is_natural()) return;
+    const Formula bound = at_least(value, 0);
+    if (std::ranges::find(parts, bound) == parts.end()) parts.push_back(bound);
+  };
+  for (const auto& [variable, term] : transition.updates) {
+    if (!is_plainly_natural(model, term)) require_natural(variable, term);
+  }
+  for (const Var variable : transition.choices) require_natural(variable, Term::variable(model.primed(variable)));
+  return all_of(std::move(parts));
+}
+
+Substitution step_effect(const Model& model, const Transition& transition) {
+  Substitution effect = transition.updates;
+  for (const Var variable : transition.choices) effect.emplace(variable, Term::variable(model.primed(variable)));
+  return effect;
+}
+
+Formula pre_image(const Model& model, const Transition& transition, const Formula& after, const Budget& budget) {
+  std::vector<Var> chosen;
+  for (const Var variable : transition.choices) chosen.push_back(model.primed(variable));
+  return exists(chosen, step_condition(model, transition) && after.substitute(step_effect(model, transition)), budget);
+}
+
+Formula post_image(const Model& model, const Transition& transition, const Formula& before, const Budget& budget) {
+  // Each written variable trades places with its primed copy, which then holds the old value and is eliminated.
+  const Substitution effect = step_effect(model, transition);
+  std::vector<Formula> parts = {before, step_condition(model, transition)};
+  Substitution trade;
+  std::vector<Var> old_values;
+  for (const auto& [variable, value] : effect) {
+    const Var primed = model.primed(variable);
+    parts.push_back(equal(Term::variable(primed), value));
+    if (model.variables[variable].is_natural()) parts.push_back(at_least(Term::variable(variable), 0));
+    trade.emplace(variable, Term::variable(primed));
+    trade.emplace(primed, Term::variable(variable));
+    old_values.push_back(primed);
+  }
+  return exists(old_values, all_of(std::move(parts)).substitute(trade), budget);
+}
+
+Formula enabling_condition(const Model& model, const Transition& transition, const Budget& budget) {
+  return pre_image(model, transition, Formula::constant(true), budget);
+}
+
+StateSet deadlocks(const Model& model, const Budget& budget) {
+  std::vector<std::vector<Formula>> disabled(model.locations.size());
+  for (const Transition& transition : model.transitions) {
+    disabled[transition.from].push_back(!enabling_condition(model, transition, budget));
+  }
+  StateSet set;
+  for (std::vector<Formula>& conditions : disabled) set.push_back(all_of(std::move(conditions)));
+  return set;
+}
+
+std::optional<std::vector<Monomial>> displacement(const Transition& transition) {
+  if (!transition.choices.empty()) return std::nullopt;
+  std::vector<Monomial> changes;
+  for (const auto& [variable, term] : transition.updates) {
+    const Term change = term - Term::variable(variable);
+    if (!change.is_constant()) return std::nullopt;
+    if (change.constant() != 0) changes.push_back({variable, change.constant()});
+  }
+  return changes;
+}
+
+}  // namespace flatacc
