@@ -38,7 +38,7 @@ class CompiledFormula {
  public:
   explicit CompiledFormula(const Formula& formula);
 
-  bool evaluate(std::span<const Count> values) const;
+  bool evaluate(std::span<const Count> values) const { return run(entry_, values); }
 
  private:
   using Label = std::int32_t;
@@ -46,15 +46,17 @@ class CompiledFormula {
   static constexpr Label reject = -2;
 
   struct Test {
-    enum class Kind : std::uint8_t { Range, NonNegative, Zero, General };
+    enum class Kind : std::uint8_t { Range, NonNegative, Zero, Call, General };
     Kind kind;
-    std::uint32_t index;  ///< of the variable, the term or the part
+    std::uint32_t index;  ///< of the variable, the term, the first test called or the part
     std::int64_t lower;
     std::int64_t upper;
     Label if_true;
     Label if_false;
   };
   struct Compiler;
+
+  bool run(Label label, std::span<const Count> values) const;
 
   std::vector<Test> tests_;
   std::vector<SmallTerm> terms_;

@@ -13,7 +13,7 @@ namespace flatacc {
 /// States are numbered from 0, in the order of their insertion.
 using StateId = std::uint32_t;
 
-/// A hash set of states, packed so that a zero takes no room and a small value one byte.
+/// A hash set of states, packed so that a 0 takes no room and a 1 takes a byte.
 class StateTable {
  public:
   /// `width` is the size of a state.
