@@ -36,6 +36,11 @@ target_link_libraries(flatacc_library
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE PkgConfig::isl PkgConfig::gmp z3::libz3 nlohmann_json::nlohmann_json CLI11::CLI11)
 
+set_source_files_properties(src/cli/options.cpp PROPERTIES COMPILE_DEFINITIONS FLATACC_VERSION="${PROJECT_VERSION}")
+
+add_executable(flatacc src/cli/main.cpp)
+target_link_libraries(flatacc PRIVATE flatacc_library)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

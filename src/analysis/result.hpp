@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/findings.hpp"
 #include "model/property.hpp"
+#include "reach/reachability.hpp"
 
 namespace flatacc {
 
@@ -44,7 +44,12 @@ struct Result {
   std::optional<SetResult> post_star;
   std::optional<SetResult> pre_star;
   std::vector<PropertyResult> properties;
+  std::vector<EngineEffort> efforts;
   double seconds = 0;
 };
+
+bool has_violation(const Result& result);
+/// A phrase for each thing that was asked and has no exact answer.
+std::vector<std::string> open_questions(const Result& result);
 
 }  // namespace flatacc

@@ -1,0 +1,121 @@
+#include "analysis/reach_tasks.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "explore/set_points.hpp"
+
+namespace flatacc {
+namespace {
+
+std::vector<Engine> chosen_engines(const Request& request) {
+  std::vector<Engine> engines = reachability_engines();
+  if (request.engine == "auto") return engines;
+  std::erase_if(engines, [&](const Engine& engine) { return engine.name != request.engine; });
+  return engines;
+}
+
+SetResult set_result(const Model& model, const Knowledge& known, const std::string& reason) {
+  if (known.exact) return {{Precision::Exact, known.exact->set, known.exact->origin}, std::nullopt, ""};
+  const FoundSet start{within_domain(model, model.initial), {"none", "only the set that it starts from"}};
+  const FoundSet& subset = known.under ? *known.under : start;
+  const Approximation under{Precision::Under, subset.set, subset.origin};
+  if (!known.over) return {under, std::nullopt, reason};
+  return {{Precision::Over, known.over->set, known.over->origin}, under, reason};
+}
+
+void add_efforts(const Reachability& reachability, Result& result) {
+  for (EngineEffort& effort : reachability.efforts()) result.efforts.push_back(std::move(effort));
+}
+
+class ForwardTask : public Task {
+ public:
+  ForwardTask(const Model& model, const Request& request)
+      : model_(model), request_(request), reachability_(model, question(), chosen_engines(request)) {}
+
+  void run(const Budget& budget, const std::function<void()>& on_answered) override {
+    const SetPoints starts = smallest_points(model_, model_.initial, 1, budget);
+    vacuous_ = starts.complete && starts.states.empty();
+    reachability_.run(budget, on_answered);
+  }
+
+  void report(Result& result, const std::string& reason) const override {
+    Knowledge known = reachability_.knowledge();
+    if (request_.post_star) result.post_star = set_result(model_, known, reason);
+    for (std::size_t target = 0; target < properties_.size(); ++target) {
+      enter(std::move(known.targets[target]), result.properties[properties_[target]]);
+    }
+    add_efforts(reachability_, result);
+  }
+
+ private:
+  Question question() {
+    Question asked{.wants_set = request_.post_star, .seed = request_.seed};
+    for (std::size_t i = 0; i < request_.properties.size(); ++i) {
+      const Property& property = request_.properties[i];
+      if (property.kind == Property::Kind::Ltl) continue;
+      asked.targets.push_back(property.kind == Property::Kind::Always ? complement(property.condition)
+                                                                      : property.condition);
+      properties_.push_back(i);
+    }
+    return asked;
+  }
+
+  void enter(TargetAnswer answer, PropertyResult& property) const {
+    if (answer.kind == TargetAnswer::Kind::Open) return;
+    const bool reached = answer.kind == TargetAnswer::Kind::Reached;
+    property.verdict = reached == (property.kind == Property::Kind::Reachable) ? Verdict::Holds : Verdict::Violated;
+    property.origin = std::move(answer.origin);
+    property.reason.clear();
+    property.vacuous = vacuous_ && property.verdict == Verdict::Holds;
+    if (reached) property.witness = std::move(answer.witness);
+  }
+
+  const Model& model_;
+  const Request& request_;
+  std::vector<std::size_t> properties_;  ///< the place in the request of each target
+  Reachability reachability_;
+  std::atomic<bool> vacuous_ = false;
+};
+
+class PreStarTask : public Task {
+ public:
+  PreStarTask(Model model, const Request& request)
+      : model_(std::move(model)),
+        reachability_(model_, {.direction = Direction::Backward, .seed = request.seed}, chosen_engines(request)) {}
+
+  void run(const Budget& budget, const std::function<void()>& on_answered) override {
+    reachability_.run(budget, on_answered);
+  }
+
+  void report(Result& result, const std::string& reason) const override {
+    result.pre_star = set_result(model_, reachability_.knowledge(), reason);
+    add_efforts(reachability_, result);
+  }
+
+ private:
+  Model model_;
+  Reachability reachability_;
+};
+
+}  // namespace
+
+std::unique_ptr<Task> forward_task(const Model& model, const Request& request) {
+  return std::make_unique<ForwardTask>(model, request);
+}
+
+std::unique_ptr<Task> pre_star_task(const Model& model, const Request& request) {
+  Model from_the_goal = model;
+  from_the_goal.initial = *request.pre_star;
+  return std::make_unique<PreStarTask>(std::move(from_the_goal), request);
+}
+
+std::vector<std::string> engine_names() {
+  std::vector<std::string> names = {"auto"};
+  for (const Engine& engine : reachability_engines()) {
+    if (std::ranges::find(names, engine.name) == names.end()) names.push_back(engine.name);
+  }
+  return names;
+}
+
+}  // namespace flatacc

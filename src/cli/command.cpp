@@ -1,0 +1,119 @@
+#include "cli/command.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "analysis/analysis.hpp"
+#include "cli/exit_code.hpp"
+#include "cli/output.hpp"
+#include "cli/request.hpp"
+#include "cli/supervisor.hpp"
+#include "runtime/errors.hpp"
+
+namespace flatacc::cli {
+namespace {
+
+// Writing the answer may go on a little past the time limit, or there would be nothing to show for the time.
+constexpr double seconds_to_write_a_late_answer = 0.15;
+
+std::atomic<bool> interrupted = false;
+
+/// The first signal asks for what is known so far, and the second one kills.
+void catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+}
+
+/// One run on one model. Threads may outlast its methods, so it is never destroyed.
+class ModelCommand {
+ public:
+  explicit ModelCommand(Options options) : options_(std::move(options)), budget_(options_.limits) {}
+
+  ExitCode run() {
+    load();
+    const Result result = analyse();
+    deliver(options_, render(options_, document_.model, result, budget_for_writing()));
+    if (options_.stats) print_statistics(result);
+    if (has_violation(result)) return ExitCode::Violated;
+    return open_questions(result).empty() ? ExitCode::Answered : ExitCode::Unknown;
+  }
+
+ private:
+  void load() {
+    const auto job = [this](const auto&) {
+      document_ = load_document(options_.model, options_.load, budget_);
+      analysis_.emplace(document_, make_request(options_, document_, budget_), budget_);
+    };
+    if (!supervise(budget_, job, progress([] { return std::string("reading the model"); }))) {
+      throw Stopped(budget_.stop_reason());
+    }
+    if (options_.quiet) return;
+    for (const std::string& warning : document_.warnings) fmt::print(stderr, "{}\n", warning);
+  }
+
+  Result analyse() {
+    // Statistics are complete only when the losers have returned.
+    const auto job = [this](const std::function<void()>& done) { analysis_->run(options_.stats ? nullptr : done); };
+    supervise(budget_, job, progress([this] {
+                return fmt::format("working on {}", fmt::join(open_questions(analysis_->result()), ", "));
+              }));
+    return analysis_->result();
+  }
+
+  std::function<std::string()> progress(std::function<std::string()> status) const {
+    return options_.quiet ? nullptr : std::move(status);
+  }
+
+  Budget budget_for_writing() const {
+    if (budget_.stop_reason() != StopReason::None) return Budget({.seconds = seconds_to_write_a_late_answer});
+    Limits limits = options_.limits;
+    if (const auto left = budget_.remaining_seconds()) limits.seconds = *left + seconds_to_write_a_late_answer;
+    return Budget(limits);
+  }
+
+  Options options_;
+  Budget budget_;
+  Document document_;
+  std::optional<Analysis> analysis_;
+};
+
+ExitCode fail(ExitCode code, const std::string& message) {
+  std::fputs((message + '\n').c_str(), stderr);
+  return code;
+}
+
+ExitCode run(int count, const char* const* arguments, std::optional<ModelCommand>& command) {
+  try {
+    std::optional<Options> options = parse_options(count, arguments);
+    if (!options) return ExitCode::Answered;
+    catch_interrupts();
+    options->limits.interrupt = &interrupted;
+    return command.emplace(std::move(*options)).run();
+  } catch (const InputError& error) {
+    return fail(ExitCode::BadInput, error.what());
+  } catch (const Stopped& stop) {
+    return fail(ExitCode::Unknown, fmt::format("flatacc: no answer: {}", stop.what()));
+  } catch (const std::bad_alloc&) {
+    return fail(ExitCode::Unknown, "flatacc: no answer: out of memory");
+  } catch (const std::exception& bug) {
+    return fail(ExitCode::SelfCheckFailed,
+                fmt::format("flatacc: no answer, because of a bug in flatacc: {}", bug.what()));
+  }
+}
+
+}  // namespace
+
+void run_and_exit(int count, const char* const* arguments) {
+  std::optional<ModelCommand> command;
+  const ExitCode code = run(count, arguments, command);
+  std::fflush(nullptr);
+  std::_Exit(static_cast<int>(code));
+}
+
+}  // namespace flatacc::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "analysis/result.hpp"
+#include "cli/options.hpp"
+
+namespace flatacc::cli {
+
+/// The result in the format that the options ask for.
+std::string render(const Options& options, const Model& model, const Result& result, const Budget& budget);
+/// To the file of `-o`, or else to standard output. Throws `InputError` if it cannot.
+void deliver(const Options& options, std::string_view text);
+void print_statistics(const Result& result);
+
+}  // namespace flatacc::cli
