@@ -33,4 +33,15 @@ Document read_document(std::string_view text, const std::string& name, const Loa
 StateSet read_condition(const Document& document, std::string_view text, const std::string& name, const Budget& budget);
 Ltl read_ltl(const Document& document, std::string_view text, const std::string& name, const Budget& budget);
 
+/// The lines of a MODEL.expect file, over the names of its model.
+Expectations read_expectations(const Document& document, std::string_view text, const std::string& name,
+                               const Budget& budget);
+/// Only the `options` lines of such a file or of a .ca model, since they decide how the model is to be loaded.
+std::vector<std::string> read_suite_options(std::string_view text, const std::string& name, const Budget& budget);
+
+/// The bytes of a file, or of standard input for "-".
+std::string read_file(const std::string& path, const Budget& budget);
+/// Whether the extension is that of a format of models.
+bool is_model_file(const std::string& path);
+
 }  // namespace flatacc

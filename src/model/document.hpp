@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,12 +11,26 @@
 
 namespace flatacc {
 
+/// What a regression suite expects of a model.
+struct Expectations {
+  enum class Verdict : std::uint8_t { Holds, Violated, Unknown };
+
+  std::vector<std::string> options;  ///< the text of each `options` line, not yet split into words
+  std::optional<StateSet> post_star;
+  /// By property. The names are not checked, as options may add properties.
+  std::map<std::string, Verdict> verdicts;
+  std::vector<std::string> compared_files;  ///< as written
+};
+
 /// All that a model file states.
 struct Document {
   Model model;
   std::map<std::string, Integer> constants;
   std::vector<Property> properties;
   std::vector<Fairness> fairness;
+  Expectations expectations;
+  /// The `set` statement of a file that holds a saved set.
+  std::optional<StateSet> saved_set;
   /// For standard error: each is one complete line.
   std::vector<std::string> warnings;
 };
