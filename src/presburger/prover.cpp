@@ -1,6 +1,17 @@
 #include "presburger/prover.hpp"
 
+#include <algorithm>
+
+#include "presburger/branch_and_prune.hpp"
+
 namespace flatacc {
+namespace {
+
+/// A failure of the quick search halves its allowance, and this many successes double it again.
+constexpr unsigned setbacks_per_failure = 8;
+constexpr unsigned most_setbacks = 9 * setbacks_per_failure;
+
+}  // namespace
 
 std::optional<Point> Prover::find_point(const Formula& formula, std::size_t dimension, const Budget& budget) {
   std::optional<Case> found = find_case(Formula::constant(true), {&formula, 1}, dimension, budget);
@@ -11,9 +22,17 @@ std::optional<Point> Prover::find_point(const Formula& formula, std::size_t dime
 std::optional<Prover::Case> Prover::find_case(const Formula& common, std::span<const Formula> cases,
                                               std::size_t dimension, const Budget& budget) {
   if (common.is_false()) return std::nullopt;
+  BranchAndPrune quick(common, dimension, budget);
   std::optional<smt::Solver> solver;
   for (std::size_t index = 0; index < cases.size(); ++index) {
     if (cases[index].is_false()) continue;
+    BranchAndPrune::Answer answer = quick.solve(cases[index], setbacks_ / setbacks_per_failure);
+    if (answer.is_decided) {
+      if (setbacks_ > 0) --setbacks_;
+      if (answer.point) return Case{index, std::move(*answer.point)};
+      continue;
+    }
+    setbacks_ = std::min(most_setbacks, setbacks_ + setbacks_per_failure);
     if (!solver) solver.emplace(context_).add(common);
     solver->push();
     solver->add(cases[index]);

@@ -34,6 +34,7 @@ class Prover {
 
  private:
   smt::Context context_;
+  unsigned setbacks_ = 0;  ///< of the quick search that precedes z3; they shrink its allowance
 };
 
 }  // namespace flatacc
