@@ -102,6 +102,13 @@ Box intersection(Box box, const SparseBox& other) {
   return box;
 }
 
+bool holds(const Box& box, const Values& point) {
+  return std::ranges::equal(box, point, [](Interval interval, std::int64_t value) {
+    const auto capped = static_cast<std::int32_t>(std::clamp<std::int64_t>(value, -infinity, infinity));
+    return interval.contains({capped, capped});
+  });
+}
+
 Box domain_box(const Model& model) {
   Box box(2 * model.dimension());
   for (Var x = 0; x < model.dimension(); ++x) {

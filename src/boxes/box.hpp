@@ -30,6 +30,9 @@ struct Interval {
 /// An interval for each variable.
 using Box = std::vector<Interval>;
 
+/// A configuration's values, in machine integers.
+using Values = std::vector<std::int64_t>;
+
 struct Limit {
   Var variable;
   Interval interval;
@@ -49,6 +52,7 @@ inline bool meets(const Box& box, const SparseBox& other) {
                               [&](const Limit& limit) { return (box[limit.variable] & limit.interval).is_empty(); });
 }
 Box intersection(Box box, const SparseBox& other);
+bool holds(const Box& box, const Values& point);
 
 /// The values that each variable of the model may hold, and then those of the primed variables.
 Box domain_box(const Model& model);

@@ -16,19 +16,21 @@ namespace boxes {
 namespace {
 
 constexpr std::size_t most_bytes = 200U << 20U;
-constexpr std::size_t most_pieces = 400'000;
+constexpr std::size_t most_pieces = 200'000;
 constexpr std::size_t first_report = 256;
-/// Finite ends that pass this multiple of the model's constants are taken as a sign of a diagonal or a period.
-constexpr std::int64_t creep_factor = 4;
-constexpr std::int64_t creep_margin = 32;
+/// A finite end far beyond the model's constants is a sign of a diagonal or a period. A large tree gets less leeway.
+constexpr std::size_t large_tree = 20'000;
+constexpr std::int64_t leeway_of_small_tree = 16;
+constexpr std::int64_t leeway_of_large_tree = 2;
 
 std::int64_t magnitude(Interval interval) {
   return std::max(interval.ends_towards(-1) ? std::abs(interval.low) : 0,
                   interval.ends_towards(1) ? std::abs(interval.high) : 0);
 }
 
-std::int64_t largest_plausible_end(const BoxSystem& system) {
-  std::int64_t largest = 0;
+/// The largest constant of a rule or number of initial tokens, and at least 2.
+std::int64_t scale_of(const BoxSystem& system) {
+  std::int64_t largest = 2;
   for (const Rule& rule : system.rules) {
     for (const Limit& limit : rule.guard) largest = std::max(largest, magnitude(limit.interval));
     for (const Assignment& assignment : rule.assignments) largest = std::max(largest, magnitude(assignment.constant));
@@ -40,7 +42,7 @@ std::int64_t largest_plausible_end(const BoxSystem& system) {
       largest = std::max(largest, tokens);
     }
   }
-  return creep_margin + creep_factor * largest;
+  return largest;
 }
 
 /// A piece's place in the queue: the least goes first.
@@ -57,7 +59,7 @@ class Search {
       : findings_(findings),
         budget_(budget),
         system_(std::move(system)),
-        largest_end_(largest_plausible_end(system_)),
+        scale_(scale_of(system_)),
         tree_(system_.rules, budget),
         expanded_(system_.space, system_.initial.size(), budget),
         targets_(findings, system_, tree_, budget),
@@ -130,21 +132,26 @@ class Search {
 
   void enqueue(Piece piece) {
     tree_.extend(piece);
+    const std::int64_t leeway = tree_.size() < large_tree ? leeway_of_small_tree : leeway_of_large_tree;
     Turn turn{};
     for (const Interval interval : piece.box) {
-      if (magnitude(interval) > largest_end_) throw Stopped(StopReason::SolverGaveUp);
+      if (magnitude(interval) > leeway * scale_) throw Stopped(StopReason::SolverGaveUp);
       turn.finite_ends += static_cast<int>(interval.ends_towards(1)) + static_cast<int>(interval.ends_towards(-1));
       turn.size += std::abs(interval.nearest_zero());
     }
     turn.id = tree_.add(std::move(piece));
     queue_.push(turn);
     targets_.check_piece(turn.id);
+    for (const Extension& extension : tree_[turn.id].extensions) {
+      std::optional<Piece> stretched = tree_.stretched_ancestor(turn.id, extension);
+      if (stretched && !expanded_.covers(stretched->location, stretched->box)) enqueue(std::move(*stretched));
+    }
   }
 
   Findings& findings_;
   const Budget& budget_;
   const BoxSystem system_;
-  const std::int64_t largest_end_;
+  const std::int64_t scale_;
   Tree tree_;
   Diagram expanded_;
   Targets targets_;

@@ -10,9 +10,6 @@
 
 namespace flatacc::boxes {
 
-/// A configuration's values, in machine integers.
-using Values = std::vector<std::int64_t>;
-
 struct Summand {
   Var variable;
   std::int32_t coefficient;

@@ -18,7 +18,11 @@ class Rewinder {
   void rewind(PieceId id, std::size_t extensions, std::optional<PieceId> ancestor, Values& point) {
     while (id != ancestor && tree_[id].parent) {
       while (extensions > 0) undo_extension(id, --extensions, point);
-      undo_rule(tree_[id], point);
+      if (const std::optional<PieceId> joined = tree_[id].joined; !joined) {
+        undo_rule(tree_[id], point);
+      } else if (!holds(tree_[*tree_[id].parent].box, point)) {
+        rewind(*joined, tree_[*joined].extensions.size(), tree_[id].parent, point);
+      }
       id = *tree_[id].parent;
       extensions = tree_[id].extensions.size();
     }

@@ -22,13 +22,6 @@ std::optional<Values> to_values(const Point& point) {
   return values;
 }
 
-bool holds(const Box& box, const Values& point) {
-  return std::ranges::equal(box, point, [](Interval interval, std::int64_t value) {
-    const auto capped = static_cast<std::int32_t>(std::clamp<std::int64_t>(value, -infinity, infinity));
-    return interval.contains({capped, capped});
-  });
-}
-
 }  // namespace
 
 Targets::Targets(Findings& findings, const BoxSystem& system, const Tree& tree, const Budget& budget)

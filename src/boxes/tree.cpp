@@ -35,6 +35,16 @@ void Tree::extend(Piece& piece) const {
   budget_.spend(1 + compared * (1 + piece.box.size() / 128) / ancestors_per_work);
 }
 
+std::optional<Piece> Tree::stretched_ancestor(PieceId id, const Extension& extension) const {
+  const Piece& piece = pieces_[id];
+  Box box = pieces_[extension.ancestor].box;
+  Interval& earlier = box[extension.variable];
+  const Interval later = piece.box[extension.variable];
+  if (later.contains(earlier) || later.low - 1 > earlier.high || later.high + 1 < earlier.low) return std::nullopt;
+  earlier = {std::min(earlier.low, later.low), std::max(earlier.high, later.high)};
+  return Piece{piece.location, std::move(box), extension.ancestor, 0, {}, piece.loop_rules, id};
+}
+
 bool Tree::extend_from(PieceId ancestor, Piece& piece) const {
   if (pieces_[ancestor].location != piece.location) return false;
   const Box& earlier = pieces_[ancestor].box;
@@ -64,12 +74,14 @@ bool Tree::extend_along(PieceId ancestor, Var x, std::int32_t direction, Piece& 
   std::vector<RuleId> fired;
   std::optional<Var> carrier = x;
   for (auto step = path.rbegin(); step != path.rend(); ++step) {
-    carrier = carrier_after(rule_into(**step), *carrier, direction);
+    if (!(*step)->joined) {
+      carrier = carrier_after(rule_into(**step), *carrier, direction);
+      fired.push_back((*step)->rule);
+    }
     if (!carrier) return false;
     // Inner loops fire their rules any number of times, so each of those must leave the surplus where it is.
     const auto keeps_surplus = [&](RuleId rule) { return carrier_after(rules_[rule], *carrier, direction) == carrier; };
     if (!std::ranges::all_of((*step)->loop_rules, keeps_surplus)) return false;
-    fired.push_back((*step)->rule);
     fired.insert(fired.end(), (*step)->loop_rules.begin(), (*step)->loop_rules.end());
   }
   if (carrier != x) return false;

@@ -30,6 +30,8 @@ struct Piece {
   RuleId rule = 0;                ///< from the parent
   std::vector<Extension> extensions;
   std::vector<RuleId> loop_rules;  ///< all that the loops of the extensions fire, at any depth; sorted
+  /// If set, there is no rule: the piece is its parent, joined with a part of this descendant of the parent.
+  std::optional<PieceId> joined;
 };
 
 class Tree {
@@ -44,6 +46,8 @@ class Tree {
 
   /// Applies the extension rule to a new piece as often as it can.
   void extend(Piece& piece) const;
+  /// The ancestor of an extension of a piece, stretched along the same variable, unless a gap lies between the two.
+  std::optional<Piece> stretched_ancestor(PieceId id, const Extension& extension) const;
 
  private:
   bool extend_from(PieceId ancestor, Piece& piece) const;

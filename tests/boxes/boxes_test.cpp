@@ -101,6 +101,11 @@ Model varied_model(std::uint64_t seed) {
   Random random(seed);
   testing::ModelShape shape = testing::random_shape(seed);
   shape.linear_guards = shape.periodic_guards = shape.choices = false;
+  if (random.one_in(4)) {
+    shape.counters = 4;
+    shape.transitions = 7;
+    shape.integers = false;
+  }
   Model model = testing::random_model(shape, seed);
   const auto pick = [&] { return static_cast<Var>(random.below(shape.counters)); };
   const bool is_tied = shape.counters == 2 && shape.open_initial_set && random.one_in(2);
@@ -129,13 +134,13 @@ Model varied_model(std::uint64_t seed) {
 // Findings checks that an exact set is closed, and replays each run: so a run to each small point proves the rest.
 TEST(Boxes, EverySmallPointOfAResultHasARun) {
   int exact = 0;
-  for (std::uint64_t seed = 0; seed < 1500; ++seed) {
+  for (std::uint64_t seed = 0; seed < 4000; ++seed) {
     const Model model = varied_model(seed);
     const Knowledge known = solve(model, {}, 3000);
     if (!known.exact && !known.under) continue;
     exact += static_cast<int>(known.exact.has_value());
     std::vector<StateSet> targets;
-    for (const Configuration& point : testing::all_configurations(model, 3)) {
+    for (const Configuration& point : testing::all_configurations(model, model.dimension() > 3 ? 2 : 3)) {
       if (!contains((known.exact ? known.exact : known.under)->set, point)) continue;
       targets.emplace_back(model.locations.size())[point.location] = equal_to_point(point.values);
     }
@@ -145,19 +150,19 @@ TEST(Boxes, EverySmallPointOfAResultHasARun) {
       ASSERT_TRUE(answer.kind == TargetAnswer::Kind::Reached || may_stay_open) << seed << '\n' << describe(model);
     }
   }
-  EXPECT_GT(exact, 900);
+  EXPECT_GT(exact, 2400);
 }
 
 TEST(Boxes, AgreesWithExplicitSearch) {
   int exact = 0;
-  for (std::uint64_t seed = 2000; seed < 2400; ++seed) {
+  for (std::uint64_t seed = 5000; seed < 6500; ++seed) {
     const Model model = seed % 2 == 0 ? varied_model(seed) : testing::random_model(testing::random_shape(seed), seed);
     const Knowledge known = solve(model, {}, 3000);
     if (!known.exact) continue;
     ++exact;
     ASSERT_EQ(testing::difference_from_search(model, known.exact->set, 2, 6), "") << seed << '\n' << describe(model);
   }
-  EXPECT_GT(exact, 150);
+  EXPECT_GT(exact, 550);
 }
 
 TEST(Diagram, IsTheUnionOfItsBoxes) {
