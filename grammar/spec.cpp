@@ -29,7 +29,7 @@ BOOST_SPIRIT_DEFINE(variable, conjunction)
 constexpr auto a_summand = expect(number | variable, "a variable or a number");
 constexpr auto sum =
     chain(Kind::Sum, a_summand >> *(token("+") >> a_summand | node(Kind::Minus, token("-") >> a_summand)));
-constexpr auto update = labelled("update", variable >> expect("'") >> expect("=") >> sum);
+constexpr auto update = labelled("update", variable >> expect(token("'"), "a prime") >> expect("=") >> sum);
 constexpr auto rule =
     labelled("rule", conjunction >> expect("->") >> -separated(update, comma, "an update") >> expect(";"));
 

@@ -22,6 +22,7 @@ std::optional<Var> find_variable(const Model& model, const std::string& name) {
 
 void add_parameter(Document& document, const std::string& name) {
   Model& model = document.model;
+  if (name.empty()) throw InputError("--parameter: error: the name is empty");
   const auto existing = find_variable(model, name);
   if (existing && model.variables[*existing].kind == VariableKind::Parameter) return;
   if (existing || document.constants.contains(name)) {
