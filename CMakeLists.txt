@@ -35,6 +35,8 @@ target_include_directories(flatacc_library SYSTEM PRIVATE ${SPIRIT_INCLUDE_DIR})
 target_link_libraries(flatacc_library
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE PkgConfig::isl PkgConfig::gmp z3::libz3 nlohmann_json::nlohmann_json CLI11::CLI11)
+set_source_files_properties(src/runtime/subprocess.cpp
+  PROPERTIES COMPILE_DEFINITIONS FLATACC_DEPENDENCY_PROGRAMS="${isl_PREFIX}/bin")
 
 set_source_files_properties(src/cli/options.cpp PROPERTIES COMPILE_DEFINITIONS FLATACC_VERSION="${PROJECT_VERSION}")
 

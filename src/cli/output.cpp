@@ -1,19 +1,44 @@
 #include "cli/output.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 
+#include "cli/terminal.hpp"
 #include "report/json.hpp"
+#include "report/set_files.hpp"
+#include "report/text.hpp"
 #include "runtime/atomic_file.hpp"
 #include "runtime/errors.hpp"
 
 namespace flatacc::cli {
+namespace {
 
-std::string render(const Options& options, const Model& model, const Result& result, const Budget& /*budget*/) {
+TextOptions text_options(const Options& options, bool with_time) {
+  TextOptions text{.full = options.full, .with_time = with_time};
+  const bool to_file = !options.output.empty() && options.output != "-";
+  if (const std::optional<Screen> screen = to_file ? std::nullopt : screen_of(STDOUT_FILENO)) {
+    text.screen_rows = screen->rows;
+    text.columns = screen->columns;
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string render(const Options& options, const Model& model, const Result& result, const Budget& budget) {
   const bool with_time = options.limits.jobs != 1;
-  return json_report(model, result, with_time);
+  switch (options.format) {
+    case Format::Text: break;
+    case Format::Json: return json_report(model, result, with_time);
+    case Format::Smt2: return smt2_report(model, result, budget);
+    case Format::Isl: return isl_report(model, result, budget);
+    case Format::Semilinear: return semilinear_report(model, result, budget);
+    case Format::SavedSet: return saved_set_report(model, result, budget);
+  }
+  return text_report(model, result, text_options(options, with_time), budget);
 }
 
 void deliver(const Options& options, std::string_view text) {

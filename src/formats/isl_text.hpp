@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "model/model.hpp"
+
+namespace flatacc {
+
+/// The part of the set within the domain, in isl's notation: a set, or a union set with a tuple for each location.
+/// Comments before it list the substitutes for names that isl cannot hold.
+std::string isl_text(const Model& model, const StateSet& set);
+
+}  // namespace flatacc

@@ -1,0 +1,101 @@
+#include "report/set_files.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "formats/ca_names.hpp"
+#include "formats/ca_text.hpp"
+#include "formats/comments.hpp"
+#include "formats/isl_text.hpp"
+#include "formats/semilinear.hpp"
+#include "formats/smt_names.hpp"
+#include "formats/written_form.hpp"
+#include "presburger/smtlib.hpp"
+#include "report/wording.hpp"
+#include "runtime/errors.hpp"
+#include "simplify/simplify.hpp"
+
+namespace flatacc {
+namespace {
+
+constexpr int format_version = 1;
+
+std::string preamble(const char* marker, const char* format, const Model& model, const Result& result) {
+  std::string text = fmt::format("flatacc {}, version {}\n", format, format_version);
+  for (const NamedSet& set : named_sets(result)) text += headline(set, set.result.best);
+  return commented(marker, text + verdict_lines(model, result));
+}
+
+std::string smt2_definitions(const Model& model, const SmtNames& names, const char* identifier, const StateSet& set) {
+  const auto define = [](const std::string& symbol, const std::string& body) {
+    return fmt::format("(define-fun {} () Bool\n  {})\n", symbol, body);
+  };
+  const auto body = [&](Location location) { return to_smtlib(domain(model) && set[location], names.symbols); };
+  const std::string symbol = fmt::format("${}", identifier);
+  if (set.size() == 1) return define(symbol, body(0));
+  std::string text;
+  std::vector<std::string> cases;
+  for (Location location = 0; location < set.size(); ++location) {
+    text += define(fmt::format("{}_{}", symbol, location), body(location));
+    cases.push_back(fmt::format("(and (= $location {1}) {0}_{1})", symbol, location));
+  }
+  return text + define(symbol, fmt::format("(or {})", fmt::join(cases, " ")));
+}
+
+}  // namespace
+
+std::string smt2_report(const Model& model, const Result& result, const Budget& budget) {
+  const SmtNames names = smt_names(model);
+  std::string text = preamble(";", "smt2", model, result) + "(set-logic ALL)\n";
+  for (const auto& [name, substitute] : names.substitutes) {
+    text += commented(";", fmt::format("{} stands for {}", substitute, ca_name(name)));
+  }
+  for (Var x = 0; x < model.dimension(); ++x) text += fmt::format("(declare-const {} Int)\n", names.symbols[x]);
+  if (model.locations.size() > 1) {
+    for (Location location = 0; location < model.locations.size(); ++location) {
+      text += commented(";", fmt::format("location {} is {}", location, ca_name(model.locations[location])));
+    }
+    text += "(declare-const $location Int)\n";
+  }
+  for (const NamedSet& set : named_sets(result)) {
+    text += smt2_definitions(model, names, set.identifier, simplified(model, set.result.best.set, budget));
+  }
+  return text;
+}
+
+std::string isl_report(const Model& model, const Result& result, const Budget& budget) {
+  std::string text = preamble("#", "isl", model, result);
+  for (const NamedSet& set : named_sets(result)) {
+    text += fmt::format("\n# {}\n{}", set.name, isl_text(model, simplified(model, set.result.best.set, budget)));
+  }
+  return text;
+}
+
+std::string semilinear_report(const Model& model, const Result& result, const Budget& budget) {
+  std::vector<std::string> names;
+  for (const Variable& variable : model.variables) names.push_back(ca_name(variable.name));
+  std::string text = preamble("#", "semilinear", model, result);
+  text += fmt::format("variables ({})\n", fmt::join(names, ", "));
+  for (const NamedSet& set : named_sets(result)) {
+    text += fmt::format("\nset {}\n", set.name);
+    for (const LinearSets& sets : to_semilinear(model, simplified(model, set.result.best.set, budget), budget)) {
+      text += fmt::format("at {}\n", ca_name(model.locations[sets.location]));
+      for (const Point& base : sets.bases) text += fmt::format("  base   ({})\n", fmt::join(base, ", "));
+      for (const Point& period : sets.periods) text += fmt::format("  period ({})\n", fmt::join(period, ", "));
+    }
+  }
+  return text;
+}
+
+std::string saved_set_report(const Model& model, const Result& result, const Budget& budget) {
+  const std::vector<NamedSet> sets = named_sets(result);
+  if (sets.size() != 1) {
+    throw InputError("flatacc: error: a saved set holds one set: ask for either --post-star or --pre-star");
+  }
+  const StateSet set = simplified(model, sets.front().result.best.set, budget);
+  require_writable(set);
+  return fmt::format("{}version {};\n{}\nset:\n  {};\n", preamble("#", "saved set", model, result), format_version,
+                     ca_declarations(model), fmt::join(ca_lines(model, set), "\n  "));
+}
+
+}  // namespace flatacc
