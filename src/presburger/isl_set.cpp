@@ -130,6 +130,11 @@ Set Set::coalesce() const {
   return Raw::adopt(*context_, isl_set_coalesce(Raw::copy(*this)));
 }
 
+Set Set::without_redundancy() const {
+  charge(*this, 2 * piece_count());
+  return Raw::adopt(*context_, isl_set_remove_redundancies(isl_set_detect_equalities(Raw::copy(*this))));
+}
+
 Set Set::gist(const Set& known) const {
   charge(*this, 4 * piece_count());
   return Raw::adopt(*context_, isl_set_gist(Raw::copy(*this), Raw::copy(known)));

@@ -55,6 +55,8 @@ class Set {
   Set subtract(const Set& other) const;
   /// The same set, with pieces merged where isl can.
   Set coalesce() const;
+  /// The same pieces, with their implicit equalities stated and their redundant constraints dropped.
+  Set without_redundancy() const;
   /// A simpler set that agrees with this one inside `known`.
   Set gist(const Set& known) const;
   Set affine_hull() const;

@@ -1,5 +1,6 @@
 #include "reach/engines.hpp"
 
+#include "accelerate/accelerate.hpp"
 #include "boxes/boxes.hpp"
 #include "explore/search.hpp"
 
@@ -9,6 +10,8 @@ std::vector<Engine> reachability_engines() {
   return {
       {.name = "boxes", .run = accelerate_boxes},
       {.name = "search", .run = search_breadth_first},
+      {.name = "accelerate", .run = accelerate, .finds = Engine::Finds::SetsBothWays},
+      {.name = "accelerate", .run = accelerate_from_targets, .finds = Engine::Finds::TargetsOnly},
   };
 }
 

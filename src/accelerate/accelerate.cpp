@@ -1,0 +1,208 @@
+#include "accelerate/accelerate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <list>
+#include <utility>
+
+#include "accelerate/geometry.hpp"
+#include "accelerate/search.hpp"
+#include "accelerate/trace.hpp"
+
+namespace flatacc {
+namespace {
+
+using namespace acceleration;
+
+constexpr const char* engine_name = "accelerate";
+constexpr Work first_snapshot = 100'000;
+constexpr std::size_t most_pieces_in_snapshot = 2000;
+constexpr std::size_t most_hints = 64;
+// A short concrete search finds smaller values by itself.
+constexpr int far_value = 32;
+constexpr std::size_t default_megabytes = 600;
+
+/// Leaves room for the other engines of a race.
+void require_room(std::size_t bytes, const Budget& budget) {
+  const std::size_t allowed = budget.limits().megabytes;
+  if (bytes >> 20U > (allowed == 0 ? default_megabytes : allowed / 3)) throw Stopped(StopReason::MemoryLimit);
+}
+
+Origin origin_of(const Search& search, const char* set) {
+  const std::size_t loops = search.useful_loops().size();
+  return {engine_name, fmt::format("{} closes after accelerating {} loop{}", set, loops, loops == 1 ? "" : "s")};
+}
+
+/// Reports a run for the target if the piece meets `goal`.
+void report_meeting(const Alphabet& alphabet, const Pieces& pieces, PieceId id, const StateSet& goal,
+                    std::size_t target, Findings& findings) {
+  const Piece& piece = pieces[id];
+  if (std::optional<Point> point = sample_where(piece.points, goal[piece.location], alphabet.context())) {
+    findings.report_run(target, trace_run(alphabet, pieces, id, std::move(*point)),
+                        {engine_name, "a run through accelerated loops"}, alphabet.budget());
+  }
+}
+
+class SearchFromInitial {
+ public:
+  SearchFromInitial(const AccelerationOptions& options, Findings& findings, const Budget& budget)
+      : findings_(findings),
+        heuristics_(options.heuristics),
+        context_(budget),
+        alphabet_(findings.model(), findings.question().direction, context_),
+        search_(alphabet_, findings.model().initial, {.heuristics = options.heuristics, .is_relevant = {}}) {}
+
+  void run() {
+    const Budget& budget = context_.budget();
+    Work next_snapshot = budget.spent() + first_snapshot;
+    for (inspect_new_pieces(); !search_.is_closed(); inspect_new_pieces()) {
+      if (findings_.is_settled()) return;
+      require_room(search_.pieces().approximate_bytes(), budget);
+      if (heuristics_) exchange_cycles();
+      search_.advance();
+      if (budget.spent() < next_snapshot) continue;
+      report_under();
+      next_snapshot = 2 * budget.spent();
+    }
+    if (findings_.is_settled()) return;
+    Prover prover;
+    findings_.report_exact(search_.pieces().to_set(), origin_of(search_, "the set"), prover, budget);
+  }
+
+  void report_under() {
+    if (!findings_.question().wants_set || findings_.is_settled()) return;
+    findings_.report_under(search_.pieces().to_set(most_pieces_in_snapshot), {engine_name, "accelerated runs"});
+  }
+
+ private:
+  void inspect_new_pieces() {
+    const Pieces& pieces = search_.pieces();
+    for (; inspected_ < pieces.size(); ++inspected_) {
+      if (pieces[inspected_].heir) continue;
+      for (const std::size_t target : findings_.open_targets()) {
+        report_meeting(alphabet_, pieces, inspected_, findings_.question().targets[target], target, findings_);
+      }
+      if (pieces[inspected_].derivation.loop != nullptr) publish_far_corner(pieces[inspected_]);
+    }
+  }
+
+  void publish_far_corner(const Piece& piece) {
+    if (samples_published_ == most_hints || alphabet_.direction() == Direction::Backward) return;
+    for (Var x = 0; x < piece.points.dimension(); ++x) {
+      const std::optional<Integer>& largest = piece.points.bounds()[x].upper;
+      if (!largest || *largest < piece.novelty[x] + far_value) continue;
+      if (auto corner = sample_where(piece.points, greater(Term::variable(x), *largest - far_value), context_)) {
+        findings_.hints().samples.add({piece.location, std::move(*corner)});
+        ++samples_published_;
+      }
+      return;
+    }
+  }
+
+  void exchange_cycles() {
+    Feed<Word>& cycles = findings_.hints().cycles;
+    for (; loops_published_ < std::min(most_hints, search_.useful_loops().size()); ++loops_published_) {
+      cycles.add(alphabet_.word(search_.useful_loops()[loops_published_]->path));
+    }
+    for (const Word& cycle : cycles.read(cycles_read_)) search_.prefer(cycle);
+  }
+
+  Findings& findings_;
+  bool heuristics_;
+  isl::Context context_;
+  Alphabet alphabet_;
+  Search search_;
+  PieceId inspected_ = 0;
+  std::size_t cycles_read_ = 0;
+  std::size_t loops_published_ = 0;
+  std::size_t samples_published_ = 0;
+};
+
+class SearchFromTargets {
+ public:
+  SearchFromTargets(Findings& findings, const Budget& budget)
+      : findings_(findings),
+        context_(budget),
+        alphabet_(findings.model(), Direction::Backward, context_),
+        invariant_(everywhere(findings.model(), Formula::constant(true))) {
+    for (const std::size_t target : findings.open_targets()) attempts_.emplace_back(target);
+  }
+
+  void run() {
+    while (!attempts_.empty()) {
+      const auto attempt = std::ranges::min_element(attempts_, {}, &Attempt::spent);
+      const Work before = context_.budget().spent();
+      if (findings_.is_open(attempt->target) && completes_alone(*attempt)) {
+        attempt->spent += context_.budget().spent() - before;
+      } else {
+        attempts_.erase(attempt);
+      }
+    }
+  }
+
+ private:
+  struct Attempt {
+    explicit Attempt(std::size_t index) : target(index) {}
+
+    std::size_t target;
+    std::optional<Search> search;
+    PieceId inspected = 0;
+    Work spent = 0;
+  };
+
+  /// A target that is too hard does not end the work on the others.
+  bool completes_alone(Attempt& attempt) {
+    return completes_within(context_.budget(), context_.budget(), [&](const Budget&) { advance(attempt); });
+  }
+
+  void advance(Attempt& attempt) {
+    if (attempt.search) {
+      attempt.search->advance();
+    } else {
+      const auto meets_invariant = [this](Location location, const Polyhedron& points) {
+        return sample_where(points, invariant_[location], context_).has_value();
+      };
+      attempt.search.emplace(alphabet_, findings_.question().targets[attempt.target],
+                             SearchOptions{.is_relevant = meets_invariant});
+    }
+    const Pieces& pieces = attempt.search->pieces();
+    for (; attempt.inspected < pieces.size() && findings_.is_open(attempt.target); ++attempt.inspected) {
+      report_meeting(alphabet_, pieces, attempt.inspected, findings_.model().initial, attempt.target, findings_);
+    }
+    if (attempt.search->is_closed() && findings_.is_open(attempt.target)) {
+      findings_.report_invariant(intersection(invariant_, complement(pieces.to_set())),
+                                 origin_of(*attempt.search, "pre* of the target"), prover_, context_.budget());
+    }
+    require_room(pieces.approximate_bytes() * attempts_.size(), context_.budget());
+  }
+
+  Findings& findings_;
+  isl::Context context_;
+  Alphabet alphabet_;
+  StateSet invariant_;
+  Prover prover_;
+  std::list<Attempt> attempts_;
+};
+
+}  // namespace
+
+void accelerate(Findings& findings, const Budget& budget) {
+  accelerate_with({}, findings, budget);
+}
+
+void accelerate_with(const AccelerationOptions& options, Findings& findings, const Budget& budget) {
+  SearchFromInitial search(options, findings, budget);
+  try {
+    search.run();
+  } catch (const Stopped&) {
+    search.report_under();
+    throw;
+  }
+}
+
+void accelerate_from_targets(Findings& findings, const Budget& budget) {
+  if (!findings.open_targets().empty()) SearchFromTargets(findings, budget).run();
+}
+
+}  // namespace flatacc

@@ -1,0 +1,21 @@
+// Exact sets, runs and invariants by loop acceleration. docs/acceleration.md describes the method.
+#pragma once
+
+#include "engine/findings.hpp"
+#include "runtime/budget.hpp"
+
+namespace flatacc {
+
+struct AccelerationOptions {
+  /// Without heuristics the search still ends on every flat system, only later.
+  bool heuristics = true;
+};
+
+/// Seeks post* of the initial set, or pre* of it if the question is asked backwards, and runs into the targets.
+void accelerate(Findings& findings, const Budget& budget);
+void accelerate_with(const AccelerationOptions& options, Findings& findings, const Budget& budget);
+
+/// Seeks pre* of each open target, which either meets the initial set or has an invariant for its complement.
+void accelerate_from_targets(Findings& findings, const Budget& budget);
+
+}  // namespace flatacc

@@ -1,0 +1,80 @@
+#include "accelerate/alphabet.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "accelerate/loop.hpp"
+#include "accelerate/projection.hpp"
+#include "model/semantics.hpp"
+
+namespace flatacc::acceleration {
+
+std::vector<Polyhedron> Letter::image(const Polyhedron& before, const Budget& budget) const {
+  return std::visit([&](const auto& one) { return acceleration::image(before, one, budget); }, move);
+}
+
+Alphabet::Alphabet(const Model& model, Direction direction, isl::Context& context)
+    : model_(model),
+      direction_(direction),
+      context_(context),
+      domain_(*Polyhedron(model.dimension()).where(conjuncts(flatacc::domain(model)))),
+      leaving_(model.locations.size()) {
+  for (TransitionId id = 0; id < model.transitions.size(); ++id) add_letters(id);
+}
+
+void Alphabet::add_letters(TransitionId id) {
+  const Transition& transition = model_.transitions[id];
+  const bool forward = direction_ == Direction::Forward;
+  const std::optional<Shift> shift = displacement(transition);
+  std::vector<Var> written;
+  Cube from_domain;
+  Cube effect;
+  for (const auto& [variable, value] : step_effect(model_, transition)) {
+    written.push_back(variable);
+    if (!shift) effect.push_back(equal(Term::variable(model_.primed(variable)), value));
+    if (!forward) domain_.describe_bounds(variable, from_domain);
+  }
+  for (Cube& condition : convex_cases(step_condition(model_, transition) && all_of(from_domain))) {
+    budget().spend(1 + condition.size() + written.size());
+    Letter letter{id, transition.from, transition.to, std::move(condition), {}};
+    if (!forward) std::swap(letter.from, letter.to);
+    if (shift) {
+      const Translation translation{letter.condition, *shift};
+      letter.move = forward ? translation : translation.reversed();
+    } else {
+      const Cube relation = conjuncts(all_of(letter.condition) && all_of(effect));
+      letter.move = (forward ? Jump::along : Jump::against)(relation, written, model_.dimension());
+    }
+    leaving_[letter.from].push_back(letters_.size());
+    letters_.push_back(std::move(letter));
+  }
+}
+
+Word Alphabet::word(const Path& path) const {
+  Word word;
+  for (const LetterId id : path) word.push_back(letters_[id].transition);
+  if (direction_ == Direction::Backward) std::ranges::reverse(word);
+  return word;
+}
+
+std::optional<Path> Alphabet::cycle(Word word) const {
+  if (direction_ == Direction::Backward) std::ranges::reverse(word);
+  Path path;
+  for (const TransitionId transition : word) {
+    const auto letter = std::ranges::lower_bound(letters_, transition, {}, &Letter::transition);
+    if (letter == letters_.end() || letter->transition != transition) return std::nullopt;
+    if (!path.empty() && letters_[path.back()].to != letter->from) return std::nullopt;
+    path.push_back(letter - letters_.begin());
+  }
+  if (path.empty() || letters_[path.back()].to != letters_[path.front()].from) return std::nullopt;
+  return path;
+}
+
+const Loop* Alphabet::loop(const Path& cycle) {
+  budget().spend();
+  auto known = loops_.find(cycle);
+  if (known == loops_.end()) known = loops_.emplace(cycle, accelerate_cycle(*this, cycle)).first;
+  return known->second ? &*known->second : nullptr;
+}
+
+}  // namespace flatacc::acceleration

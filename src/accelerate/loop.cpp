@@ -1,0 +1,97 @@
+// Let a cycle compute f(x) = Mx + b. If the powers of M are eventually periodic, as with resets, transfers and
+// permutations, then some power g of f has an idempotent matrix, and g(g(x)) = g(x) + d for a constant d. So after
+// one round g is the translation by d, and its loop is that translation, guarded by g(x) = x + d.
+#include "accelerate/loop.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "accelerate/projection.hpp"
+#include "model/semantics.hpp"
+
+namespace flatacc::acceleration {
+namespace {
+
+// Not a limit on periods: the powers of a cycle are cycles too, and get their turn.
+constexpr std::size_t highest_power_tried = 12;
+
+/// What a sequence of transitions does, in terms of the values at its start.
+struct Effect {
+  Cube guard;
+  Substitution updates;
+};
+
+Substitution compose(Substitution first, const Substitution& second) {
+  Substitution written;
+  for (const auto& [variable, value] : second) written.emplace(variable, value.substitute(first));
+  for (auto& [variable, value] : written) first.insert_or_assign(variable, std::move(value));
+  return first;
+}
+
+Effect effect_of(const Alphabet& alphabet, Path path) {
+  if (alphabet.direction() == Direction::Backward) std::ranges::reverse(path);
+  Effect effect;
+  for (const LetterId id : path) {
+    const Substitution& updates = alphabet.model().transitions[alphabet[id].transition].updates;
+    alphabet.budget().spend(1 + alphabet[id].condition.size() + updates.size());
+    for (Formula& atom : substitute(alphabet[id].condition, effect.updates)) {
+      if (std::ranges::find(effect.guard, atom) == effect.guard.end()) effect.guard.push_back(std::move(atom));
+    }
+    effect.updates = compose(std::move(effect.updates), updates);
+  }
+  return effect;
+}
+
+/// What a second application adds to the first, if that is constant.
+std::optional<Shift> steady_shift(const Substitution& updates) {
+  Shift shift;
+  for (const auto& [variable, value] : updates) {
+    const Term change = value.substitute(updates) - value;
+    if (!change.is_constant()) return std::nullopt;
+    if (change.constant() != 0) shift.push_back({variable, change.constant()});
+  }
+  return shift;
+}
+
+std::optional<Loop> translation_loop(const Alphabet& alphabet, Path path, Effect effect, const Shift& shift) {
+  const Term changes(shift, 0);
+  for (const auto& [variable, value] : effect.updates) {
+    effect.guard.push_back(equal(value, Term::variable(variable) + changes.coefficient(variable)));
+  }
+  const Formula guard = all_of(std::move(effect.guard));
+  if (guard.is_false()) return std::nullopt;
+  Translation translation{conjuncts(guard), shift};
+  if (alphabet.direction() == Direction::Backward) translation = translation.reversed();
+  std::optional<Ray> ray = Ray::repeat(translation, alphabet.model().dimension(), alphabet.budget());
+  if (!ray) return std::nullopt;
+  return Loop{std::move(path), std::move(ray), {}};
+}
+
+bool is_affine(const Transition& transition) {
+  return transition.choices.empty() &&
+         std::ranges::all_of(transition.updates, [](const auto& update) { return update.second.is_linear(); });
+}
+
+}  // namespace
+
+std::optional<Loop> accelerate_cycle(const Alphabet& alphabet, const Path& cycle) {
+  const auto is_affine_letter = [&](LetterId id) {
+    return is_affine(alphabet.model().transitions[alphabet[id].transition]);
+  };
+  if (std::ranges::all_of(cycle, is_affine_letter)) {
+    const Effect once = effect_of(alphabet, cycle);
+    Substitution updates = once.updates;
+    Path path = cycle;
+    for (std::size_t power = 1; power <= highest_power_tried; ++power) {
+      alphabet.budget().spend(2 * updates.size());
+      if (const std::optional<Shift> shift = steady_shift(updates)) {
+        return translation_loop(alphabet, path, power == 1 ? once : effect_of(alphabet, path), *shift);
+      }
+      updates = compose(std::move(updates), once.updates);
+      path.insert(path.end(), cycle.begin(), cycle.end());
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace flatacc::acceleration

@@ -1,0 +1,144 @@
+#include "accelerate/pieces.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <unordered_set>
+#include <utility>
+
+#include "accelerate/geometry.hpp"
+#include "runtime/random.hpp"
+
+namespace flatacc::acceleration {
+namespace {
+
+/// Writes a union of polyhedra as a decision diagram on their control values, in which equal parts are shared.
+class UnionWriter {
+ public:
+  UnionWriter(const std::vector<Var>& control, std::size_t dimension) : control_(control) {
+    for (Var variable = 0; variable < dimension; ++variable) {
+      if (!std::ranges::binary_search(control, variable)) data_.push_back(variable);
+    }
+  }
+
+  Formula write(const std::vector<const Polyhedron*>& members, std::size_t level = 0) {
+    if (members.empty()) return {};
+    Cube agreed;
+    for (; level < control_.size(); ++level) {
+      const Var variable = control_[level];
+      std::map<Integer, std::vector<const Polyhedron*>> by_value;
+      for (const Polyhedron* member : members) by_value[*member->bounds()[variable].lower].push_back(member);
+      if (by_value.size() == 1) {
+        agreed.push_back(shared(equal(Term::variable(variable), by_value.begin()->first)));
+        continue;
+      }
+      std::vector<Formula> cases;
+      for (const auto& [value, group] : by_value) {
+        cases.push_back(shared(shared(equal(Term::variable(variable), value)) && write(group, level + 1)));
+      }
+      return shared(all_of(std::move(agreed)) && shared(any_of(std::move(cases))));
+    }
+    return shared(all_of(std::move(agreed)) && write_data(members));
+  }
+
+ private:
+  Formula write_data(const std::vector<const Polyhedron*>& members) {
+    std::vector<Formula> cases;
+    for (const Polyhedron* member : members) {
+      Cube atoms;
+      for (const Var variable : data_) member->describe_bounds(variable, atoms);
+      atoms.insert(atoms.end(), member->constraints().begin(), member->constraints().end());
+      for (Formula& atom : atoms) atom = shared(atom);
+      cases.push_back(shared(all_of(std::move(atoms))));
+    }
+    std::ranges::stable_sort(cases, {}, &Formula::hash);
+    return shared(any_of(std::move(cases)));
+  }
+
+  Formula shared(const Formula& formula) { return *written_.insert(formula).first; }
+
+  const std::vector<Var>& control_;
+  std::vector<Var> data_;
+  std::unordered_set<Formula> written_;
+};
+
+}  // namespace
+
+Pieces::Pieces(const Model& model, isl::Context& context)
+    : model_(model), context_(context), control_(model.dimension()) {
+  std::iota(control_.begin(), control_.end(), 0);
+}
+
+std::uint64_t Pieces::file_key(Location location, const Polyhedron& points) const {
+  std::uint64_t key = location;
+  for (const Var variable : control_) key = combine_hashes(key, points.bounds()[variable].lower->hash());
+  return key;
+}
+
+void Pieces::refile() {
+  files_.clear();
+  for (PieceId id = 0; id < size(); ++id) {
+    if (!pieces_[id].heir) files_[file_key(pieces_[id].location, pieces_[id].points)].push_back(id);
+  }
+  context_.budget().spend(size() * (1 + control_.size() / 256));
+}
+
+std::optional<PieceId> Pieces::add(Location location, Polyhedron points, const Derivation& derivation) {
+  const auto is_open = [&](Var variable) { return !points.bounds()[variable].is_point(); };
+  if (std::ranges::any_of(control_, is_open)) {
+    if (!sample(points, context_)) return std::nullopt;
+    std::erase_if(control_, is_open);
+    refile();
+  }
+  std::vector<PieceId>& file = files_[file_key(location, points)];
+  std::vector<const Polyhedron*> known;
+  for (const PieceId id : file) {
+    if (pieces_[id].location == location) known.push_back(&pieces_[id].points);
+  }
+  std::optional<Point> novelty = point_outside(points, known, context_);
+  if (!novelty) return std::nullopt;
+  const PieceId id = size();
+  pieces_.push_back({location, simplified(std::move(points), context_), std::move(*novelty), derivation, {}});
+  ++live_count_;
+  retire_subsets(file, id);
+  file.push_back(id);
+  return id;
+}
+
+void Pieces::retire_subsets(std::vector<PieceId>& file, PieceId heir) {
+  const Polyhedron* const large = &pieces_[heir].points;
+  context_.budget().spend(file.size() / 16);
+  for (const PieceId id : file) {
+    Piece& piece = pieces_[id];
+    if (piece.location != pieces_[heir].location || !large->contains(piece.novelty)) continue;
+    if (point_outside(piece.points, std::span(&large, 1), context_)) continue;
+    piece.heir = heir;
+    --live_count_;
+  }
+  std::erase_if(file, [&](PieceId id) { return pieces_[id].heir.has_value(); });
+}
+
+PieceId Pieces::live_heir(PieceId id) const {
+  while (pieces_[id].heir) id = *pieces_[id].heir;
+  return id;
+}
+
+std::size_t Pieces::approximate_bytes() const {
+  constexpr std::size_t overhead = 512;
+  return size() * (overhead + model_.dimension() * (sizeof(Interval) + sizeof(Integer)));
+}
+
+StateSet Pieces::to_set(std::size_t most) const {
+  std::vector<std::vector<const Polyhedron*>> live(model_.locations.size());
+  for (const Piece& piece : pieces_) {
+    if (piece.heir) continue;
+    if (most-- == 0) break;
+    live[piece.location].push_back(&piece.points);
+  }
+  UnionWriter writer(control_, model_.dimension());
+  StateSet set;
+  for (const std::vector<const Polyhedron*>& members : live) set.push_back(writer.write(members));
+  return set;
+}
+
+}  // namespace flatacc::acceleration

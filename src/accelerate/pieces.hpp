@@ -1,0 +1,68 @@
+// The set that a search has found: convex pieces, each of which remembers where it came from.
+// A variable that has a single value in every piece is a control variable, and counts as part of the location: pieces
+// are filed by location and control values, and only those of one file are ever compared.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "accelerate/alphabet.hpp"
+
+namespace flatacc::acceleration {
+
+using PieceId = std::uint32_t;
+
+/// A piece lies in the image of its parent under the loop, or else under the letter. A start piece has no parent.
+struct Derivation {
+  std::optional<PieceId> parent;
+  LetterId letter = 0;
+  const Loop* loop = nullptr;
+};
+
+struct Piece {
+  Location location = 0;
+  Polyhedron points;
+  /// A point that no earlier piece holds.
+  Point novelty;
+  Derivation derivation;
+  /// A later piece that includes this one, which is then retired.
+  std::optional<PieceId> heir;
+};
+
+class Pieces {
+ public:
+  Pieces(const Model& model, isl::Context& context);
+
+  /// Adds the polyhedron, unless the pieces cover it already.
+  std::optional<PieceId> add(Location location, Polyhedron points, const Derivation& derivation);
+
+  /// Retired pieces stay, and references to pieces stay valid.
+  std::size_t size() const { return pieces_.size(); }
+  const Piece& operator[](PieceId id) const { return pieces_[id]; }
+  std::size_t live_count() const { return live_count_; }
+  /// The piece that includes this one and is not retired.
+  PieceId live_heir(PieceId id) const;
+  const std::vector<Var>& control_variables() const { return control_; }
+  std::size_t approximate_bytes() const;
+
+  /// The union of the live pieces, or of the oldest `most` of them. It does not call isl, so it works after a stop.
+  StateSet to_set(std::size_t most = SIZE_MAX) const;
+
+ private:
+  std::uint64_t file_key(Location location, const Polyhedron& points) const;
+  void refile();
+  void retire_subsets(std::vector<PieceId>& file, PieceId heir);
+
+  const Model& model_;
+  isl::Context& context_;
+  std::deque<Piece> pieces_;
+  std::size_t live_count_ = 0;
+  std::vector<Var> control_;
+  /// Live pieces. A collision of keys only makes a file larger.
+  std::unordered_map<std::uint64_t, std::vector<PieceId>> files_;
+};
+
+}  // namespace flatacc::acceleration

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "presburger/formula.hpp"
+#include "runtime/budget.hpp"
+
+namespace flatacc::acceleration {
+
+/// The disjunctive normal form. Throws `Stopped` if it is too large to work with.
+std::vector<Cube> convex_cases(const Formula& formula);
+
+/// Cubes whose union holds where the atoms do for some integer values of `hidden`.
+std::vector<Cube> project(Cube atoms, std::span<const Var> hidden, const Budget& budget);
+
+Cube substitute(Cube atoms, const Substitution& substitution);
+
+}  // namespace flatacc::acceleration

@@ -1,0 +1,66 @@
+// The accelerated search for all that can be reached from a set, in the direction of its alphabet.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <queue>
+#include <tuple>
+#include <vector>
+
+#include "accelerate/fair_lane.hpp"
+#include "accelerate/pieces.hpp"
+
+namespace flatacc::acceleration {
+
+struct SearchOptions {
+  /// Without them, the fair lane does all the work.
+  bool heuristics = true;
+  /// A polyhedron that fails this test is dropped with all that would follow from it.
+  std::function<bool(Location, const Polyhedron&)> is_relevant;
+};
+
+class Search {
+ public:
+  Search(Alphabet& alphabet, const StateSet& start, SearchOptions options = {});
+  Search(const Search&) = delete;
+
+  /// Whether no letter leads out of the pieces.
+  bool is_closed() const { return agenda_.empty(); }
+  /// Does one small task of a search that is not closed.
+  void advance();
+  /// Has a cycle of the model tried on each piece from now on. Any other word is ignored.
+  void prefer(const Word& cycle);
+
+  const Pieces& pieces() const { return pieces_; }
+  /// The loops that have yielded a piece, in the order in which they first did.
+  const std::vector<const Loop*>& useful_loops() const { return useful_; }
+
+ private:
+  /// Least first: minus the dimension, minus the number of unbounded variables, the distance from the origin, the age.
+  using Priority = std::tuple<int, int, Integer, PieceId>;
+
+  std::optional<PieceId> add(Location location, Polyhedron points, const Derivation& derivation);
+  bool is_pending(PieceId id) const { return !expanded_[id] && !pieces_[id].heir; }
+  void expand(PieceId id);
+  bool apply(const Loop& loop, PieceId id);
+  void remember(const Loop& loop);
+  void saturate(PieceId id);
+  void accelerate_ancestry(PieceId id);
+  void advance_heuristically();
+  void advance_fairly();
+  void drop_finished();
+
+  Alphabet& alphabet_;
+  SearchOptions options_;
+  Pieces pieces_;
+  FairLane fair_lane_;
+  std::vector<bool> expanded_;
+  std::priority_queue<Priority, std::vector<Priority>, std::greater<>> agenda_;
+  /// For each location, the loops that are tried on each of its pieces.
+  std::vector<std::vector<const Loop*>> preferred_;
+  std::vector<const Loop*> useful_;
+  Work heuristic_work_ = 0;
+  Work fair_work_ = 0;
+};
+
+}  // namespace flatacc::acceleration
