@@ -1,0 +1,55 @@
+#include "descent/backward_search.hpp"
+
+#include <algorithm>
+#include <queue>
+
+namespace flatacc::descent {
+namespace {
+
+struct Node {
+  StateId parent;
+  TransitionId transition;
+  Count times;
+  std::int64_t depth;
+};
+
+Path path_to(StateId id, const std::vector<Node>& nodes, const StateTable& table) {
+  Path path;
+  for (; id != 0; id = nodes[id].parent) path.push_back({nodes[id].transition, nodes[id].times, table.at(id)});
+  std::ranges::reverse(path);
+  return path;
+}
+
+}  // namespace
+
+BackwardResult search_backwards(Reverser& reverser, StateView start, const BackwardQuery& query, const Budget& budget) {
+  StateTable table(start.size());
+  table.insert(start);
+  std::vector<Node> nodes(1);
+  using Entry = std::pair<std::int64_t, StateId>;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
+  queue.emplace(0, 0);
+  bool is_complete = true;
+  State state;
+  while (!queue.empty() && table.size() < query.most_states) {
+    const StateId parent = queue.top().second;
+    queue.pop();
+    table.read(parent, state);
+    std::optional<StateId> goal;
+    const std::size_t known = table.size();
+    is_complete &= reverser.for_each_predecessor(state, query.breadth, [&](TransitionId by, Count times, StateView next) {
+      if (goal && nodes[*goal].times == 1) return;
+      const auto [id, is_new] = table.insert(next);
+      if (!is_new) return;
+      // A repeated hop costs a little more, as the word that it gives is harder on z3.
+      nodes.push_back({parent, by, times, nodes[parent].depth + (times == 1 ? 2 : 3)});
+      if (query.is_goal(next)) goal = id;
+      queue.emplace(query.cost(next, nodes.back().depth), id);
+    });
+    budget.spend(reverser.work_per_state(state) + table.size() - known);
+    if (goal) return {path_to(*goal, nodes, table)};
+  }
+  return {std::nullopt, is_complete && queue.empty()};
+}
+
+}  // namespace flatacc::descent

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+
+#include "descent/reverser.hpp"
+
+namespace flatacc::descent {
+
+struct BackwardQuery {
+  std::function<bool(StateView)> is_goal;
+  /// States of low cost are expanded first.
+  std::function<std::int64_t(StateView, std::int64_t depth)> cost;
+  std::size_t most_states;
+  std::size_t breadth;
+};
+
+struct BackwardResult {
+  std::optional<Path> path;
+  /// Whether the search ended because no state of the candidate was left to try.
+  bool is_exhausted = false;
+};
+
+/// Best-first search for a path of at least one hop.
+BackwardResult search_backwards(Reverser& reverser, StateView start, const BackwardQuery& query, const Budget& budget);
+
+}  // namespace flatacc::descent

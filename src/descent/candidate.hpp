@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "descent/samples.hpp"
+#include "structure/affine_hull.hpp"
+
+namespace flatacc::descent {
+
+/// The guess at the reachable set: at each location, the lattice that the samples span, less some cuts.
+class Candidate {
+ public:
+  Candidate(const Model& model, const Samples& samples);
+
+  const StateSet& set() const { return set_; }
+  /// For a state of the domain.
+  bool contains(StateView state) const;
+  /// Grows with each change.
+  std::size_t version() const { return version_; }
+
+  /// Grows to hold the samples that are new, retracting the cuts that they refute.
+  void absorb_samples(const Budget& budget);
+  /// Keeps only the points of the location where `clause` holds, as all samples must.
+  /// A doubtful cut is one that a longer search might have avoided.
+  void cut(Location location, const Formula& clause, bool is_doubtful);
+  /// To be called when the set is closed: its cuts are then true.
+  void confirm_cuts();
+  void retract_doubtful_cuts();
+
+ private:
+  struct Cut {
+    Formula clause;
+    CompiledFormula test;
+    bool is_doubtful;
+  };
+  struct Place {
+    AffineHull hull;
+    Formula lattice;
+    CompiledFormula in_lattice;
+    std::vector<Cut> cuts;
+  };
+
+  static void describe_hull(Place& place);
+  void rebuild(Location location);
+
+  const Samples& samples_;
+  std::vector<Place> places_;
+  StateSet set_;
+  std::size_t absorbed_ = 0;
+  std::size_t version_ = 0;
+};
+
+/// The equalities and congruences of a hull that has a point.
+std::vector<Formula> lattice_conditions(const AffineHull& hull);
+
+}  // namespace flatacc::descent

@@ -1,0 +1,161 @@
+#include "descent/proof.hpp"
+
+#include <algorithm>
+
+#include "model/semantics.hpp"
+
+namespace flatacc::descent {
+namespace {
+
+Formula in_domain(const Model& model, const Substitution& values) {
+  std::vector<Formula> bounds;
+  for (const auto& [variable, term] : values) {
+    if (model.variables[variable].is_natural()) bounds.push_back(at_least(term, 0));
+  }
+  return all_of(std::move(bounds));
+}
+
+Substitution rounds_back(const Transition& transition, const Term& rounds) {
+  Substitution values;
+  const std::optional<std::vector<Monomial>> changes = displacement(transition);
+  for (const auto& [variable, change] : changes.value()) {
+    values.emplace(variable, Term::variable(variable) - change * rounds);
+  }
+  return values;
+}
+
+/// Says that the transition leads from `before` to the point.
+Formula leads_here(const Model& model, const Transition& transition, const Substitution& before) {
+  Substitution values = before;
+  for (const Var chosen : transition.choices) values[model.primed(chosen)] = Term::variable(chosen);
+  Substitution effect = step_effect(model, transition);
+  for (const auto& [variable, term] : before) effect.emplace(variable, Term::variable(variable));
+  std::vector<Formula> parts = {step_condition(model, transition).substitute(values)};
+  for (const auto& [variable, term] : effect) parts.push_back(equal(term.substitute(values), Term::variable(variable)));
+  return all_of(std::move(parts));
+}
+
+/// Says that `times` rounds of the transition lead to the point.
+Formula repeats_to_here(const Model& model, const Transition& transition, const Term& times) {
+  const Formula enabled = step_condition(model, transition);
+  const Formula first_and_last =
+      enabled.substitute(rounds_back(transition, times)) && enabled.substitute(rounds_back(transition, 1));
+  return at_least(times, 0) && (at_most(times, 0) || first_and_last);
+}
+
+/// The absolute value of the term, provided that it has the same sign as at the example, which `provisos` then says.
+Term absolute(const Term& term, const Point& example, std::vector<Formula>& provisos) {
+  Term value = term.evaluate(example).sign() >= 0 ? term : -term;
+  provisos.push_back(at_least(value, 0));
+  return value;
+}
+
+/// Says that the predecessor is lower in this measure, or else level in it and `lower_later`.
+Formula lower_from(const Measure& here, const Measure& there, const Substitution& values, const Point& example,
+                   const Formula& lower_later) {
+  std::vector<Formula> provisos;
+  const Term linear_there = there.linear.substitute(values);
+  Term drop = here.linear - linear_there;
+  std::vector<Term> distances_here = here.distances;
+  for (const Term& distance : there.distances) {
+    const Term moved = distance.substitute(values);
+    if (const auto same = std::ranges::find(distances_here, moved); same != distances_here.end()) {
+      distances_here.erase(same);
+    } else {
+      drop = drop - absolute(moved, example, provisos);
+    }
+  }
+  for (const Term& distance : distances_here) drop = drop + absolute(distance, example, provisos);
+  // Distances only add to the linear part, so it is enough that this is not negative.
+  const Formula falls = greater(drop, 0) && at_least(linear_there, 0);
+  return all_of(std::move(provisos)) && (falls || (equal(drop, 0) && lower_later));
+}
+
+Formula is_lower(const Rank& rank, const Predecessor& earlier, const Configuration& example) {
+  const std::vector<Measure>& here = rank[example.location];
+  const std::vector<Measure>& there = rank[earlier.location];
+  Formula lower = Formula::constant(false);
+  for (std::size_t i = here.size(); i-- > 0;) {
+    lower = lower_from(here[i], there.at(i), earlier.values, example.values, lower);
+  }
+  return lower;
+}
+
+/// What the substitution adds to the term, if that is plainly a constant.
+std::optional<Integer> constant_change(const Term& term, const Substitution& substitution) {
+  if (!term.is_linear()) {
+    const Term change = term.substitute(substitution) - term;
+    return change.is_constant() ? std::optional(change.constant()) : std::nullopt;
+  }
+  Term change;
+  for (const auto& [variable, coefficient] : term.monomials()) {
+    const auto found = substitution.find(variable);
+    if (found != substitution.end()) change = change + coefficient * (found->second - Term::variable(variable));
+  }
+  return change.is_constant() ? std::optional(change.constant()) : std::nullopt;
+}
+
+}  // namespace
+
+Substitution compose(const Substitution& step, const Substitution& values) {
+  Substitution result = values;
+  for (const auto& [variable, term] : step) result[variable] = term.substitute(values);
+  return result;
+}
+
+bool is_repeatable(const Model& model, const Transition& transition) {
+  return displacement(transition) &&
+         std::ranges::all_of(conjuncts(step_condition(model, transition)),
+                             [](const Formula& part) { return part.is_atom() && part.term().is_linear(); });
+}
+
+Substitution values_before(const Model& model, const Move& move) {
+  return move.times ? rounds_back(model.transitions[move.transition], *move.times) : move.before;
+}
+
+Predecessor predecessor(const Model& model, const Retreat& retreat) {
+  Predecessor earlier{retreat.example.location, {}, {}};
+  std::vector<Formula> conditions;
+  for (const Move& move : retreat.moves) {
+    const Transition& transition = model.transitions[move.transition];
+    if (transition.to != earlier.location) return {};
+    if (move.times && (transition.from != transition.to || !is_repeatable(model, transition))) return {};
+    const Substitution before = values_before(model, move);
+    const Formula runs =
+        move.times ? repeats_to_here(model, transition, *move.times) : leads_here(model, transition, before);
+    for (const Formula& part : conjuncts((runs && in_domain(model, before)).substitute(earlier.values))) {
+      if (std::ranges::find(conditions, part) == conditions.end()) conditions.push_back(part);
+    }
+    earlier.values = compose(before, earlier.values);
+    earlier.location = transition.from;
+  }
+  std::erase_if(earlier.values, [](const auto& entry) { return entry.second == Term::variable(entry.first); });
+  earlier.condition = all_of(std::move(conditions));
+  return earlier;
+}
+
+Formula explained_by(const Model& model, const StateSet& set, const Rank& rank, const Retreat& retreat) {
+  const Predecessor earlier = predecessor(model, retreat);
+  const Formula lower = is_lower(rank, earlier, retreat.example);
+  if (!lower.evaluate(retreat.example.values)) {
+    return earlier.condition && model.initial[earlier.location].substitute(earlier.values);
+  }
+  std::vector<Formula> parts = {earlier.condition, lower};
+  for (const Formula& part : conjuncts(set[earlier.location])) {
+    if (earlier.location == retreat.example.location && plainly_survives(part, earlier.values)) continue;
+    parts.push_back(part.substitute(earlier.values));
+  }
+  return all_of(std::move(parts));
+}
+
+bool plainly_survives(const Formula& formula, const Substitution& substitution) {
+  if (formula.kind() == Formula::Kind::Not) return formula.substitute(substitution) == formula;
+  if (!formula.is_atom()) {
+    return std::ranges::all_of(formula.operands(),
+                               [&](const Formula& operand) { return plainly_survives(operand, substitution); });
+  }
+  const std::optional<Integer> change = constant_change(formula.term(), substitution);
+  return change && (formula.kind() == Formula::Kind::Zero ? change->sign() == 0 : change->sign() >= 0);
+}
+
+}  // namespace flatacc::descent

@@ -1,0 +1,202 @@
+// A point is resolved by going down from it: search backwards for a lower point, and again from there, until a sample
+// or an initial point is met. Where that gets stuck, the lowest point is taken to be unreachable. The search stays
+// inside the candidate, so a wrong cut can lead to more; the closure check then finds the step that enters it.
+#include "descent/refiner.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+
+#include "explore/set_points.hpp"
+
+namespace flatacc::descent {
+namespace {
+
+constexpr std::size_t initial_samples = 48;
+constexpr std::size_t samples_per_variable = 60;
+constexpr std::size_t most_first_samples = 3000;
+constexpr std::size_t samples_per_leak = 100;
+constexpr std::size_t most_sample_values = std::size_t{1} << 24U;
+constexpr std::size_t walk_length = 50;
+constexpr std::size_t states_per_brief_search = 40;
+constexpr std::size_t states_per_search = 1000;
+constexpr unsigned highest_effort = 9;
+constexpr std::size_t least_breadth = 6;
+constexpr std::size_t probes_per_variable = 20;
+constexpr std::size_t most_cuts_by_probing = 500;
+constexpr std::int64_t least_repeats = 8;
+
+/// How much two states differ, where each variable counts for at most 2.
+std::int64_t spread(StateView a, StateView b) {
+  std::int64_t sum = 0;
+  for (std::size_t x = 0; x + 1 < a.size(); ++x) sum += std::min<std::int64_t>(2, std::abs(std::int64_t{a[x]} - b[x]));
+  return sum;
+}
+
+/// start + factor * (to - from), if that is a state of the domain.
+std::optional<State> shifted(const Model& model, State start, StateView from, StateView to, std::int64_t factor) {
+  for (Var x = 0; x < model.dimension(); ++x) {
+    const std::int64_t value = start[x] + factor * (std::int64_t{to[x]} - from[x]);
+    if (value != static_cast<Count>(value) || (value < 0 && model.variables[x].is_natural())) return std::nullopt;
+    start[x] = static_cast<Count>(value);
+  }
+  return start;
+}
+
+}  // namespace
+
+Refiner::Refiner(const Model& model, std::uint64_t seed, const Budget& budget)
+    : model_(model),
+      machine_(model),
+      initial_(model.initial),
+      random_(seed),
+      samples_(machine_, random_.next()),
+      candidate_(model, samples_),
+      cutter_(model, samples_),
+      reverser_(machine_, candidate_) {
+  std::vector<StateId> roots;
+  for (const State& state : smallest_points(model, model.initial, initial_samples + 2 * model.dimension(), budget).states) {
+    roots.push_back(samples_.add(state, std::nullopt));
+  }
+  explore(roots, std::min(samples_per_variable * (model.dimension() + 4), most_first_samples), budget);
+}
+
+void Refiner::set_effort(unsigned level, const Budget& budget) {
+  level = std::min(level, highest_effort);
+  if (std::exchange(effort_, level) != level) candidate_.retract_doubtful_cuts();
+  candidate_.absorb_samples(budget);
+}
+
+std::optional<StateId> Refiner::resolve(const State& state, const CompiledRank& rank, const Budget& budget) {
+  std::vector<Stage> stages = {{state}};
+  while (!stages.empty()) {
+    const State current = stages.back().state;
+    if (samples_.find(current) || initial_.contains(current)) {
+      const StateId id = record(stages, samples_.add(current, std::nullopt));
+      candidate_.absorb_samples(budget);
+      return id;
+    }
+    if (!candidate_.contains(current)) {
+      stages.pop_back();
+      continue;
+    }
+    BackwardQuery query = query_below(current, rank, states_per_search << effort_);
+    query.is_goal = [&, is_below = query.is_goal](StateView next) { return is_below(next) || samples_.find(next); };
+    const BackwardResult found = search(current, std::move(query), rank, budget);
+    if (!found.path) {
+      candidate_.cut(location_of(current), cutter_.clause_against(current, budget), !found.is_exhausted);
+      // The stages between the lows are higher, and so poorer points to cut.
+      while (stages.size() > 1 && !stages[stages.size() - 2].is_low) stages.pop_back();
+      stages.pop_back();
+      continue;
+    }
+    for (const Hop& hop : *found.path) stages.push_back({hop.before, {hop.transition}, hop.times, false});
+    stages.back().is_low = true;
+    if (std::optional<Stage> far = repeat(current, *found.path, rank)) stages.push_back(std::move(*far));
+  }
+  return std::nullopt;
+}
+
+void Refiner::admit(StateView state, std::optional<Samples::Edge> edge, const Budget& budget) {
+  const StateId id = samples_.add(state, std::move(edge));
+  explore({id}, samples_.size() * state.size() < most_sample_values ? samples_per_leak : 0, budget);
+}
+
+void Refiner::probe(const CompiledRank& rank, const Budget& budget) {
+  const std::size_t patience = probes_per_variable * model_.dimension();
+  const std::size_t count = samples_.size();
+  const std::size_t last_version = candidate_.version() + most_cuts_by_probing;
+  for (std::size_t idle = 0; count > 0 && idle < patience && candidate_.version() < last_version; ++idle) {
+    budget.spend(1);
+    const State& base = samples_[random_.below(1 + random_.below(count))];
+    const StateId moved = random_.below(count);
+    if (!samples_.edge(moved)) continue;
+    const State& parent = samples_[samples_.edge(moved)->parent];
+    const std::optional<State> point = shifted(model_, base, parent, samples_[moved], random_.one_in(2) ? 1 : -1);
+    if (point && candidate_.contains(*point) && !resolve(*point, rank, budget)) idle = 0;
+  }
+}
+
+std::optional<Path> Refiner::short_way_down(StateId id, const CompiledRank& rank, const Budget& budget) {
+  const State& start = samples_[id];
+  return search_backwards(reverser_, start, query_below(start, rank, states_per_brief_search), budget).path;
+}
+
+std::optional<Path> Refiner::way_down(StateId id, const CompiledRank& rank, const Budget& budget) {
+  const State& start = samples_[id];
+  const BackwardQuery query = query_below(start, rank, states_per_search << effort_);
+  if (BackwardResult found = search(start, query, rank, budget); found.path) return std::move(found.path);
+  Path path;
+  while (samples_.edge(id) && samples_.edge(id)->word.size() == 1) {
+    const Samples::Edge& edge = *samples_.edge(id);
+    id = edge.parent;
+    path.push_back({edge.word.front(), edge.times, samples_[id]});
+    if (query.is_goal(samples_[id])) return path;
+  }
+  return std::nullopt;
+}
+
+BackwardQuery Refiner::query_below(const State& start, const CompiledRank& rank, std::size_t most_states) const {
+  return {.is_goal = [&](StateView state) { return rank.is_lower(state, start) || initial_.contains(state); },
+          .cost = [&](StateView state, std::int64_t depth) { return depth + spread(state, start); },
+          .most_states = most_states,
+          .breadth = least_breadth + std::size_t{2} * effort_};
+}
+
+BackwardResult Refiner::search(const State& start, BackwardQuery query, const CompiledRank& rank, const Budget& budget) {
+  BackwardResult found = search_backwards(reverser_, start, query, budget);
+  if (found.path || found.is_exhausted) return found;
+  // Staying near the start gives short words. Heading straight down finds long ones.
+  query.cost = [&](StateView state, std::int64_t depth) { return depth / 8 + rank.height(state); };
+  return search_backwards(reverser_, start, query, budget);
+}
+
+std::optional<Refiner::Stage> Refiner::repeat(const State& start, const Path& path, const CompiledRank& rank) const {
+  const State& end = path.back().before;
+  Word word;
+  for (auto hop = path.rbegin(); hop != path.rend(); ++hop) {
+    if (hop->times > 1) return std::nullopt;
+    word.push_back(hop->transition);
+  }
+  const auto allows = [&](std::int64_t rounds) {
+    const std::optional<State> far = shifted(model_, end, start, end, rounds);
+    if (!far || !candidate_.contains(*far)) return false;
+    State state = *far;
+    State next;
+    for (const TransitionId letter : word) {
+      if (machine_.fire(letter, state, next) != Machine::Outcome::Fired) return false;
+      state.swap(next);
+    }
+    return rank.is_lower(*far, state);
+  };
+  const auto is_convex = [&](TransitionId letter) { return is_repeatable(model_, model_.transitions[letter]); };
+  const auto chooses = [&](TransitionId letter) { return !model_.transitions[letter].choices.empty(); };
+  if (location_of(start) != location_of(end) || std::ranges::any_of(word, chooses) || !allows(least_repeats) ||
+      !std::ranges::all_of(word, is_convex)) {
+    return std::nullopt;
+  }
+  std::int64_t rounds = least_repeats;
+  for (std::int64_t more = std::int64_t{1} << 29U; more > 0; more /= 2) {
+    if (allows(rounds + more)) rounds += more;
+  }
+  return Stage{shifted(model_, end, start, end, rounds).value(), std::move(word), static_cast<Count>(rounds)};
+}
+
+StateId Refiner::record(const std::vector<Stage>& stages, StateId lowest) {
+  StateId id = lowest;
+  for (std::size_t i = stages.size() - 1; i > 0; --i) {
+    id = samples_.add(stages[i - 1].state, Samples::Edge{id, stages[i].word, stages[i].times});
+  }
+  return id;
+}
+
+void Refiner::explore(const std::vector<StateId>& sources, std::size_t count, const Budget& budget) {
+  samples_.add_smallest(sources, count, budget);
+  for (std::size_t steps = 0; !sources.empty() && steps < count; steps += walk_length) {
+    const StateId source = random_.one_in(2) ? sources[random_.below(sources.size())] : random_.below(samples_.size());
+    samples_.add_walk(source, walk_length, budget);
+  }
+  candidate_.absorb_samples(budget);
+}
+
+}  // namespace flatacc::descent

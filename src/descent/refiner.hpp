@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "descent/backward_search.hpp"
+#include "descent/cutter.hpp"
+#include "descent/ranks.hpp"
+
+namespace flatacc::descent {
+
+/// The concrete half of the engine: it improves the samples and the candidate, and finds paths. It proves nothing.
+/// Between its calls the candidate holds every sample. After `Stopped`, call `set_effort` first.
+class Refiner {
+ public:
+  Refiner(const Model& model, std::uint64_t seed, const Budget& budget);
+
+  const Samples& samples() const { return samples_; }
+  Candidate& candidate() { return candidate_; }
+  Reverser& reverser() { return reverser_; }
+
+  /// From 0 up. Each level allows longer searches, and forgets the cuts that shorter ones led to.
+  void set_effort(unsigned level, const Budget& budget);
+
+  /// For a point of the candidate: makes it a sample, or else cuts it away.
+  std::optional<StateId> resolve(const State& state, const CompiledRank& rank, const Budget& budget);
+  /// Adds a sample that the candidate missed, and what lies beyond it.
+  void admit(StateView state, std::optional<Samples::Edge> edge, const Budget& budget);
+  /// Resolves points next to the samples until that no longer leads to cuts. Each spares a call to z3.
+  void probe(const CompiledRank& rank, const Budget& budget);
+
+  /// A path from a sample to a lower or an initial point, if a brief search finds one.
+  std::optional<Path> short_way_down(StateId id, const CompiledRank& rank, const Budget& budget);
+  /// The same with a full search, and as a last resort along the sample's own run.
+  std::optional<Path> way_down(StateId id, const CompiledRank& rank, const Budget& budget);
+
+ private:
+  /// A state on the way down, and how the one before it is reached from it.
+  struct Stage {
+    State state;
+    Word word;
+    Count times = 1;
+    bool is_low = true;  ///< lower than all before it, and not just on the way to such a state
+  };
+
+  BackwardQuery query_below(const State& start, const CompiledRank& rank, std::size_t most_states) const;
+  BackwardResult search(const State& start, BackwardQuery query, const CompiledRank& rank, const Budget& budget);
+  std::optional<Stage> repeat(const State& start, const Path& path, const CompiledRank& rank) const;
+  StateId record(const std::vector<Stage>& stages, StateId lowest);
+  void explore(const std::vector<StateId>& sources, std::size_t count, const Budget& budget);
+
+  const Model& model_;
+  Machine machine_;
+  CompiledSet initial_;
+  Random random_;
+  Samples samples_;
+  Candidate candidate_;
+  Cutter cutter_;
+  Reverser reverser_;
+  unsigned effort_ = 0;
+};
+
+}  // namespace flatacc::descent

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "descent/candidate.hpp"
+#include "descent/inverse.hpp"
+
+namespace flatacc::descent {
+
+/// `times` rounds of a transition, taken back to the state `before`.
+struct Hop {
+  TransitionId transition;
+  Count times;
+  State before;
+};
+using Path = std::vector<Hop>;
+
+/// Runs a model backwards, inside the candidate.
+class Reverser {
+ public:
+  using Visit = std::function<void(TransitionId, Count times, StateView before)>;
+
+  Reverser(const Machine& machine, const Candidate& candidate);
+
+  /// Visits predecessors, and for a self-loop also the state where taking it back ends.
+  /// Returns whether no predecessor was left out.
+  bool for_each_predecessor(StateView state, std::size_t breadth, const Visit& visit);
+  Work work_per_state(StateView state) const;
+
+  /// A retreat that follows the path from `start`, and its like from other points.
+  Retreat generalise(StateView start, const Path& path);
+
+ private:
+  /// Each round that is taken back lowers the slack by `rate`, and it must not become negative.
+  struct Limit {
+    Term slack;
+    SmallTerm fast_slack;
+    std::int64_t rate;
+
+    std::int64_t rounds(StateView state) const { return fast_slack.evaluate(state.data()) / rate; }
+  };
+  /// Either a translation or an inverse.
+  struct Rule {
+    SmallTerm change;
+    std::vector<Limit> limits;
+    std::optional<Inverse> inverse;
+  };
+
+  void follow_candidate();
+  const Rule& rule(TransitionId id);
+  std::vector<Limit> limits_of(const Transition& transition, const std::vector<Monomial>& change) const;
+  static const Limit* tightest(const Rule& rule, StateView state);
+  /// Sets `before_` if the first of that many rounds can fire from there.
+  bool shift_back(TransitionId id, StateView state, std::int64_t rounds);
+  void visit_shifts(TransitionId id, StateView state, const Visit& visit);
+
+  const Machine& machine_;
+  const Model& model_;
+  const Candidate& candidate_;
+  std::vector<std::vector<TransitionId>> entering_;
+  /// The linear atoms among the candidate's conjuncts, as of `version_`.
+  std::vector<std::vector<Formula>> known_;
+  std::size_t version_ = 0;
+  std::vector<std::optional<Rule>> rules_;
+  State before_;
+};
+
+}  // namespace flatacc::descent

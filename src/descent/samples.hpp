@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "explore/state_table.hpp"
+#include "runtime/budget.hpp"
+#include "runtime/random.hpp"
+
+namespace flatacc::descent {
+
+/// The sum of the absolute values.
+std::int64_t size_of(StateView state);
+
+/// Configurations that are known to be reachable, each with a run to it.
+class Samples {
+ public:
+  /// `times` rounds of the word lead from the parent to the sample.
+  struct Edge {
+    StateId parent;
+    Word word;
+    Count times = 1;
+  };
+
+  Samples(const Machine& machine, std::uint64_t seed);
+
+  std::size_t size() const { return states_.size(); }
+  /// The reference stays valid.
+  const State& operator[](StateId id) const { return states_[id]; }
+  /// Nothing for an initial configuration.
+  const std::optional<Edge>& edge(StateId id) const { return edges_[id]; }
+  std::optional<StateId> find(StateView state) const { return table_.find(state); }
+  /// Whether some sample has been seen to take the transition.
+  bool has_fired(TransitionId id) const { return firings_[id] > 0; }
+
+  StateId add(StateView state, std::optional<Edge> edge);
+  /// Adds about `count` of the smallest configurations that can be reached from the given samples.
+  void add_smallest(const std::vector<StateId>& sources, std::size_t count, const Budget& budget);
+  /// Takes that many steps, by preference along transitions that have seldom fired.
+  void add_walk(StateId source, std::size_t steps, const Budget& budget);
+
+  Witness run_to(StateId id) const;
+
+ private:
+  Work work_per_expansion(StateView state) const;
+
+  const Machine& machine_;
+  Random random_;
+  StateTable table_;
+  std::deque<State> states_;
+  std::deque<std::optional<Edge>> edges_;
+  std::vector<std::size_t> firings_;
+};
+
+}  // namespace flatacc::descent

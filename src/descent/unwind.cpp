@@ -1,0 +1,146 @@
+// Follows the retreats down. When the last few repeat the few before them, the points of each phase are put on a line,
+// x + j * d. If each retreat maps its line to the next, the rounds that remain are read off the atoms, as terms of j.
+#include "descent/unwind.hpp"
+
+#include <algorithm>
+
+#include "runtime/errors.hpp"
+
+namespace flatacc::descent {
+namespace {
+
+constexpr std::size_t longest_period = 64;
+/// Shorter loops are walked, as they may be part of a longer period.
+constexpr int least_rounds = 32;
+constexpr std::size_t longest_word = 4096;
+
+struct Rule {
+  const Retreat* retreat;
+  Formula explained;
+  Predecessor earlier;
+};
+
+struct Visit {
+  const Rule* rule;
+  Point point;
+};
+
+/// point + j * (point - previous), where j is variable 0.
+Substitution line_through(const Point& previous, const Point& point) {
+  Substitution line;
+  for (Var x = 0; x < point.size(); ++x) line.emplace(x, point[x] + (point[x] - previous[x]) * Term::variable(0));
+  return line;
+}
+
+/// Lowers `rounds` so that no atom of a formula in j changes its truth for j from 0 to `rounds`.
+void limit_rounds(const Formula& formula, std::optional<Integer>& rounds) {
+  formula.for_each_node([&](const Formula& atom) {
+    if (!atom.is_atom()) return;
+    const Integer& start = atom.term().constant();
+    const Integer slope = atom.term().coefficient(0);
+    Integer last = 0;
+    if (atom.term().is_linear() && (start != 0 || atom.kind() == Formula::Kind::NonNegative)) {
+      if ((start.sign() >= 0) == (slope.sign() > 0)) return;
+      const bool may_touch = atom.kind() == Formula::Kind::NonNegative && start.sign() >= 0;
+      last = floor_div(abs(start) - (may_touch ? 0 : 1), abs(slope));
+    }
+    rounds = std::min(rounds.value_or(last), last);
+  });
+}
+
+class Unwinder {
+ public:
+  Unwinder(const Model& model, const DescentProof& proof, const Budget& budget) : model_(model), budget_(budget) {
+    for (const Retreat& retreat : proof.retreats) {
+      budget.spend(20 * retreat.moves.size());
+      rules_.push_back({&retreat, explained_by(model, proof.set, proof.rank, retreat), predecessor(model, retreat)});
+    }
+  }
+
+  Witness run(const Configuration& end) {
+    for (current_ = end; !contains(model_.initial, current_);) {
+      budget_.spend(10 + rules_.size());
+      if (!skip_rounds()) follow(applicable_rule());
+    }
+    std::ranges::reverse(steps_);
+    return {current_, std::move(steps_), end};
+  }
+
+ private:
+  const Rule& applicable_rule() const {
+    for (const Rule& rule : rules_) {
+      if (rule.retreat->example.location == current_.location && rule.explained.evaluate(current_.values)) return rule;
+    }
+    throw SelfCheckFailed("a point of the descent engine's set does not descend");
+  }
+
+  void follow(const Rule& rule) {
+    if (history_.size() == 4 * longest_period) history_.erase(history_.begin(), history_.end() - 2 * longest_period);
+    history_.push_back({&rule, current_.values});
+    for (const Move& move : rule.retreat->moves) {
+      const Point after = current_.values;
+      Step& step = steps_.emplace_back(Word{move.transition}, move.times.value_or(1).evaluate(after));
+      for (const Var x : model_.transitions[move.transition].choices) step.choices.emplace(x, after[x]);
+      for (const auto& [x, value] : values_before(model_, move)) current_.values[x] = value.evaluate(after);
+    }
+    current_.location = rule.earlier.location;
+  }
+
+  bool skip_rounds() {
+    for (std::size_t period = 1; period <= longest_period && 2 * period <= history_.size(); ++period) {
+      const std::span<const Visit> last = std::span(history_).last(period);
+      const std::span<const Visit> previous = std::span(history_).last(2 * period).first(period);
+      if (std::ranges::equal(last, previous, {}, &Visit::rule, &Visit::rule) && skip_rounds(previous, last)) return true;
+    }
+    return false;
+  }
+
+  bool skip_rounds(std::span<const Visit> previous, std::span<const Visit> last) {
+    if (last.front().rule->retreat->example.location != current_.location) return false;
+    const Substitution first = line_through(previous.front().point, last.front().point);
+    Substitution line = first;
+    std::optional<Integer> rounds;
+    Word word;
+    for (const Visit& visit : last) {
+      budget_.spend(10 + line.size());
+      limit_rounds(visit.rule->explained.substitute(line), rounds);
+      if (rounds && *rounds < least_rounds) return false;
+      for (const Move& move : visit.rule->retreat->moves) {
+        if (!take_back(move, line, word)) return false;
+      }
+    }
+    const Substitution next_round = {{0, Term::variable(0) + 1}};
+    for (const auto& [x, term] : first) {
+      if (!rounds || line.at(x) != term.substitute(next_round)) return false;
+    }
+    for (const auto& [x, term] : line) current_.values[x] = term.evaluate(Point{*rounds});
+    std::ranges::reverse(word);
+    steps_.push_back({std::move(word), *rounds});
+    history_.clear();
+    return true;
+  }
+
+  /// Moves the line back and extends the word, unless the move cannot be part of a folded step.
+  bool take_back(const Move& move, Substitution& line, Word& word) const {
+    const Term times = move.times.value_or(1).substitute(line);
+    if (!times.is_constant() || times.constant() + word.size() > longest_word) return false;
+    word.insert(word.end(), times.constant().to_int64().value(), move.transition);
+    line = compose(values_before(model_, move), line);
+    return model_.transitions[move.transition].choices.empty();
+  }
+
+  const Model& model_;
+  const Budget& budget_;
+  std::vector<Rule> rules_;
+  Configuration current_;
+  std::vector<Visit> history_;
+  std::vector<Step> steps_;  ///< the last first
+};
+
+}  // namespace
+
+Witness unwind(const Model& model, const DescentProof& proof, const Configuration& end, const Budget& budget) {
+  return Unwinder(model, proof, budget).run(end);
+}
+
+}  // namespace flatacc::descent

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "explore/compiled_formula.hpp"
+#include "runtime/budget.hpp"
+
+namespace flatacc::descent {
+
+/// Weights w, small in the sum of their absolute values, at which each demand is at least 0, scaled up to integers.
+/// It computes in floating point: the answer is a guess, and so is the lack of one.
+std::optional<std::vector<std::int64_t>> guess_weights(std::span<const SmallTerm> demands, std::size_t dimension,
+                                                       const Budget& budget);
+
+}  // namespace flatacc::descent
