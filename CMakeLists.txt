@@ -24,6 +24,9 @@ find_package(Z3 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
+pkg_check_modules(highs REQUIRED IMPORTED_TARGET highs)
+find_library(BLISS_LIBRARY bliss REQUIRED)
 find_path(SPIRIT_INCLUDE_DIR boost/spirit/home/x3.hpp REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp grammar/*.cpp)
@@ -34,9 +37,19 @@ target_include_directories(flatacc_library PUBLIC src .)
 target_include_directories(flatacc_library SYSTEM PRIVATE ${SPIRIT_INCLUDE_DIR})
 target_link_libraries(flatacc_library
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE PkgConfig::isl PkgConfig::gmp z3::libz3 nlohmann_json::nlohmann_json CLI11::CLI11)
+  PRIVATE PkgConfig::isl PkgConfig::gmp z3::libz3 nlohmann_json::nlohmann_json CLI11::CLI11
+          pugixml::pugixml PkgConfig::highs ${BLISS_LIBRARY})
+
+option(FLATACC_WITH_SPOT "Check LTL properties. Spot puts the build under the GPL." ON)
+if(FLATACC_WITH_SPOT)
+  pkg_check_modules(spot REQUIRED IMPORTED_TARGET libspot>=2.16 libbddx)
+  target_link_libraries(flatacc_library PRIVATE PkgConfig::spot)
+  target_compile_definitions(flatacc_library PUBLIC FLATACC_WITH_SPOT)
+endif()
+
+set(FLATACC_PROGRAM_PATH "" CACHE STRING "Where to look for iscc and other programs before PATH")
 set_source_files_properties(src/runtime/subprocess.cpp
-  PROPERTIES COMPILE_DEFINITIONS FLATACC_DEPENDENCY_PROGRAMS="${isl_PREFIX}/bin")
+  PROPERTIES COMPILE_DEFINITIONS FLATACC_DEPENDENCY_PROGRAMS="${isl_PREFIX}/bin:${FLATACC_PROGRAM_PATH}")
 
 set_source_files_properties(src/cli/options.cpp PROPERTIES COMPILE_DEFINITIONS FLATACC_VERSION="${PROJECT_VERSION}")
 

@@ -2,15 +2,34 @@
 
 #include <atomic>
 
+#include "analysis/bounds_task.hpp"
+#include "analysis/classes_task.hpp"
+#include "analysis/compare_task.hpp"
+#include "analysis/count_task.hpp"
+#include "analysis/engines.hpp"
+#include "analysis/live_task.hpp"
+#include "analysis/ltl_task.hpp"
+#include "analysis/path_scheme_task.hpp"
 #include "analysis/reach_tasks.hpp"
+#include "analysis/reduction_task.hpp"
+#include "analysis/relation_task.hpp"
+#include "analysis/safe_parameters_task.hpp"
+#include "analysis/strategy_task.hpp"
+#include "analysis/verify_task.hpp"
 #include "runtime/race.hpp"
 
 namespace flatacc {
 
 Analysis::Analysis(const Document& document, Request request, Budget budget)
-    : request_(std::move(request)), budget_(std::move(budget)) {
-  tasks_.push_back(forward_task(document.model, request_));
-  if (request_.pre_star) tasks_.push_back(pre_star_task(document.model, request_));
+    : request_(std::move(request)),
+      budget_(std::move(budget)),
+      post_star_(document.model, chosen_engines(request_), request_.seed) {
+  const TaskContext context{document, request_, post_star_};
+  for (const auto make_task :
+       {forward_task, pre_star_task, relation_task, path_scheme_task, classes_task, safe_parameters_task, bounds_task,
+        count_task, strategy_task, reduction_task, ltl_task, live_task, compare_task, verify_task}) {
+    if (std::unique_ptr<Task> task = make_task(context)) tasks_.push_back(std::move(task));
+  }
 }
 
 void Analysis::run(const std::function<void()>& on_answered) {
@@ -33,10 +52,7 @@ Result Analysis::result() const {
   const std::string reason = describe(budget_.stop_reason());
   Result result;
   for (const Property& property : request_.properties) {
-    const bool has_engine = property.kind != Property::Kind::Ltl;
-    result.properties.push_back({.name = property.name,
-                                 .kind = property.kind,
-                                 .reason = has_engine ? reason : "this version cannot check LTL"});
+    result.properties.push_back({.name = property.name, .kind = property.kind, .reason = reason});
   }
   for (const std::unique_ptr<Task>& task : tasks_) task->report(result, reason);
   result.seconds = budget_.elapsed_seconds();

@@ -3,17 +3,11 @@
 #include <algorithm>
 #include <atomic>
 
+#include "analysis/engines.hpp"
 #include "explore/set_points.hpp"
 
 namespace flatacc {
 namespace {
-
-std::vector<Engine> chosen_engines(const Request& request) {
-  std::vector<Engine> engines = reachability_engines();
-  if (request.engine == "auto") return engines;
-  std::erase_if(engines, [&](const Engine& engine) { return engine.name != request.engine; });
-  return engines;
-}
 
 SetResult set_result(const Model& model, const Knowledge& known, const std::string& reason) {
   if (known.exact) return {{Precision::Exact, known.exact->set, known.exact->origin}, std::nullopt, ""};
@@ -30,13 +24,19 @@ void add_efforts(const Reachability& reachability, Result& result) {
 
 class ForwardTask : public Task {
  public:
-  ForwardTask(const Model& model, const Request& request)
-      : model_(model), request_(request), reachability_(model, question(), chosen_engines(request)) {}
+  explicit ForwardTask(const TaskContext& context)
+      : model_(context.model()),
+        request_(context.request),
+        post_star_(context.post_star),
+        reachability_(model_, question(), chosen_engines(request_)) {
+    if (request_.post_star) post_star_.follow(reachability_);
+  }
 
   void run(const Budget& budget, const std::function<void()>& on_answered) override {
     const SetPoints starts = smallest_points(model_, model_.initial, 1, budget);
     vacuous_ = starts.complete && starts.states.empty();
     reachability_.run(budget, on_answered);
+    if (request_.post_star) post_star_.close();
   }
 
   void report(Result& result, const std::string& reason) const override {
@@ -53,7 +53,7 @@ class ForwardTask : public Task {
     Question asked{.wants_set = request_.post_star, .seed = request_.seed};
     for (std::size_t i = 0; i < request_.properties.size(); ++i) {
       const Property& property = request_.properties[i];
-      if (property.kind == Property::Kind::Ltl) continue;
+      if (!property.is_about_reachability()) continue;
       asked.targets.push_back(property.kind == Property::Kind::Always ? complement(property.condition)
                                                                       : property.condition);
       properties_.push_back(i);
@@ -73,6 +73,7 @@ class ForwardTask : public Task {
 
   const Model& model_;
   const Request& request_;
+  SharedPostStar& post_star_;
   std::vector<std::size_t> properties_;  ///< the place in the request of each target
   Reachability reachability_;
   std::atomic<bool> vacuous_ = false;
@@ -100,22 +101,17 @@ class PreStarTask : public Task {
 
 }  // namespace
 
-std::unique_ptr<Task> forward_task(const Model& model, const Request& request) {
-  return std::make_unique<ForwardTask>(model, request);
+std::unique_ptr<Task> forward_task(const TaskContext& context) {
+  const Request& request = context.request;
+  if (!request.post_star && std::ranges::none_of(request.properties, &Property::is_about_reachability)) return nullptr;
+  return std::make_unique<ForwardTask>(context);
 }
 
-std::unique_ptr<Task> pre_star_task(const Model& model, const Request& request) {
-  Model from_the_goal = model;
-  from_the_goal.initial = *request.pre_star;
-  return std::make_unique<PreStarTask>(std::move(from_the_goal), request);
-}
-
-std::vector<std::string> engine_names() {
-  std::vector<std::string> names = {"auto"};
-  for (const Engine& engine : reachability_engines()) {
-    if (std::ranges::find(names, engine.name) == names.end()) names.push_back(engine.name);
-  }
-  return names;
+std::unique_ptr<Task> pre_star_task(const TaskContext& context) {
+  if (!context.request.pre_star) return nullptr;
+  Model from_the_goal = context.model();
+  from_the_goal.initial = *context.request.pre_star;
+  return std::make_unique<PreStarTask>(std::move(from_the_goal), context.request);
 }
 
 }  // namespace flatacc

@@ -9,7 +9,7 @@ bool has_violation(const Result& result) {
 }
 
 std::vector<std::string> open_questions(const Result& result) {
-  std::vector<std::string> open;
+  std::vector<std::string> open = result.unanswered;
   const auto require_exact = [&](const std::optional<SetResult>& set, const char* name) {
     if (set && set->best.precision != Precision::Exact) open.emplace_back(name);
   };

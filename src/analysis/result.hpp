@@ -2,14 +2,25 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "model/property.hpp"
+#include "model/document.hpp"
 #include "reach/reachability.hpp"
 
 namespace flatacc {
+
+// Each is defined in the header of its task.
+struct BoundsResult;
+struct Classification;
+struct CountResult;
+struct PathSchemeResult;
+struct ReductionResult;
+struct RelationResult;
+struct SafeParameters;
+struct StrategyResult;
 
 enum class Precision : std::uint8_t { Exact, Under, Over };
 
@@ -38,12 +49,30 @@ struct PropertyResult {
   std::string reason;  ///< if it is unknown
   bool vacuous = false;
   std::optional<Witness> witness;
+  /// For a violated LTL property: what repeats for ever after the witness. Empty at a deadlock.
+  std::optional<std::vector<Step>> loop;
+  /// For a bound, whose verdict is `Holds` once this is known: digits, or "infinite".
+  std::string value;
+  /// Further lines for the reader, such as a ranking function.
+  std::vector<std::string> remarks;
 };
 
 struct Result {
   std::optional<SetResult> post_star;
   std::optional<SetResult> pre_star;
   std::vector<PropertyResult> properties;
+  std::shared_ptr<const RelationResult> relation;
+  std::shared_ptr<const PathSchemeResult> path_scheme;
+  std::shared_ptr<const Classification> classes;
+  std::shared_ptr<const SafeParameters> safe_parameters;
+  std::shared_ptr<const BoundsResult> bounds;
+  std::shared_ptr<const CountResult> count;
+  std::shared_ptr<const StrategyResult> strategy;
+  std::shared_ptr<const ReductionResult> reduction;
+  /// The flat or the reduced model, if it was asked for and found.
+  std::shared_ptr<const Document> flat_model, reduced_model;
+  /// The name of each of those that was asked for and has no exact answer.
+  std::vector<std::string> unanswered;
   std::vector<EngineEffort> efforts;
   double seconds = 0;
 };

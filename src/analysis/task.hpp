@@ -1,11 +1,23 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "analysis/request.hpp"
 #include "analysis/result.hpp"
+#include "analysis/shared_post_star.hpp"
+#include "model/document.hpp"
 
 namespace flatacc {
+
+/// What the tasks of one analysis have in common. All of it outlives them.
+struct TaskContext {
+  const Document& document;
+  const Request& request;
+  SharedPostStar& post_star;
+
+  const Model& model() const { return document.model; }
+};
 
 /// One part of an analysis. All parts run side by side.
 class Task {

@@ -11,6 +11,7 @@
 #include "cli/output.hpp"
 #include "cli/request.hpp"
 #include "cli/supervisor.hpp"
+#include "formats/save.hpp"
 #include "runtime/errors.hpp"
 
 namespace flatacc::cli {
@@ -38,7 +39,7 @@ class ModelCommand {
   ExitCode run() {
     load();
     const Result result = analyse();
-    deliver(options_, render(options_, document_.model, result, budget_for_writing()));
+    write(result, budget_for_writing());
     if (options_.stats) print_statistics(result);
     if (has_violation(result)) return ExitCode::Violated;
     return open_questions(result).empty() ? ExitCode::Answered : ExitCode::Unknown;
@@ -64,6 +65,19 @@ class ModelCommand {
                 return fmt::format("working on {}", fmt::join(open_questions(analysis_->result()), ", "));
               }));
     return analysis_->result();
+  }
+
+  void write(const Result& result, const Budget& budget) const {
+    const auto answer = [&] { return render(options_, document_.model, result, budget); };
+    if (!options_.writes_model()) return deliver(options_.output, answer());
+    const Document* model =
+        options_.convert ? &document_ : (options_.flatten ? result.flat_model : result.reduced_model).get();
+    if (model != nullptr) deliver(options_.output, document_text(*model, options_.output, budget));
+    if (is_file(options_.output)) {
+      deliver("-", answer());
+    } else if (!options_.quiet) {
+      std::fputs(answer().c_str(), stderr);
+    }
   }
 
   std::function<std::string()> progress(std::function<std::string()> status) const {

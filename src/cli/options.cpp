@@ -5,7 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <filesystem>
 
-#include "analysis/reach_tasks.hpp"
+#include "analysis/engines.hpp"
 #include "runtime/errors.hpp"
 
 namespace flatacc::cli {
@@ -25,6 +25,7 @@ const std::map<std::string, Format> formats = {{"text", Format::Text},
                                                {"smt2", Format::Smt2},
                                                {"isl", Format::Isl},
                                                {"semilinear", Format::Semilinear},
+                                               {"mcc", Format::Mcc},
                                                {"ca", Format::SavedSet}};
 
 InputError usage_error(std::string_view cause) {
@@ -38,12 +39,27 @@ CLI::Option* add_repeatable(CLI::App& app, const char* name, std::vector<std::st
 }
 
 void add_tasks(CLI::App& app, Options& options) {
-  app.add_flag("--post-star", options.post_star, "The set reachable from the initial set");
+  Request& request = options.request;
+  app.add_flag("--post-star", request.post_star, "The set reachable from the initial set");
   app.add_option("--pre-star", options.pre_star, "The set from which F is reachable")->type_name("F");
+  app.add_flag("--relation", request.relation, "The global reachability relation");
   app.add_flag("--check", options.check, "Check the model's own properties");
   add_repeatable(app, "--never", options.never, "F", "Check that F is never reached");
   add_repeatable(app, "--reachable", options.reachable, "F", "Check that F can be reached");
   add_repeatable(app, "--ltl", options.ltl, "F", "Check that every fair run satisfies F");
+  add_repeatable(app, "--properties", options.property_files, "FILE", "Check a contest or TAPAAL property file");
+  app.add_flag("--deadlock", options.deadlock, "Check that no deadlock is reached");
+  app.add_flag("--live", request.live, "Check that every transition can always fire again");
+  app.add_flag("--safe-parameters", request.safe_parameters, "The parameter values for which each property holds");
+  app.add_flag("--bounds", request.bounds, "Each counter's largest value, and the transitions that never fire");
+  app.add_flag("--count", request.count, "The number of reachable configurations");
+  app.add_flag("--classify", request.classify, "The flat classes that the system belongs to");
+  app.add_option("--compare", request.compare, "Check that post* equals a saved set")->type_name("FILE");
+  app.add_option("--verify", request.verify, "Check a certificate")->type_name("FILE");
+  app.add_flag("--path-scheme", request.path_scheme, "A semilinear path scheme that gives post*");
+  CLI::Option* reduce = app.add_flag("--reduce", request.reduction, "Write the reduced model to -o FILE");
+  CLI::Option* flatten = app.add_flag("--flatten", options.flatten, "Write the flat automaton to -o FILE");
+  app.add_flag("--convert", options.convert, "Write the model to -o FILE")->excludes(reduce, flatten->excludes(reduce));
 }
 
 void add_setting(const std::string& setting, LoadOptions& load) {
@@ -92,10 +108,16 @@ void add_engine_options(CLI::App& app, Options& options) {
   app.add_option("--jobs", options.limits.jobs, "Run N engines at once, not all; 1 is reproducible")
       ->type_name("N")
       ->check(natural);
-  app.add_option("--engine", options.engine, "Run one engine, not all")
+  app.add_option("--engine", options.request.engine, "Run one engine, not all")
       ->type_name("")
       ->check(CLI::IsMember(engine_names()));
-  app.add_option("--seed", options.seed, "The seed of random choices")->type_name("N");
+  app.add_option("--ltl-engine", options.request.ltl.engine, "Run one LTL engine, not the best few")
+      ->type_name("")
+      ->check(CLI::IsMember(ltl_engine_names()));
+  add_repeatable(app, "--ltl-without", options.request.ltl.without, "", "Switch off an LTL inclusion or reduction")
+      ->check(CLI::IsMember(ltl_technique_names()));
+  app.add_flag("!--no-reduce", options.request.may_reduce, "Work on the model as it is");
+  app.add_option("--seed", options.request.seed, "The seed of random choices")->type_name("N");
 }
 
 Format format_of(const std::string& name, const std::string& output) {
@@ -135,7 +157,7 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
   if (options.model.empty()) throw usage_error("name a model");
   options.has_task = std::ranges::any_of(app.parse_order(),
                                          [](const CLI::Option* given) { return given->get_group() == tasks_heading; });
-  options.format = format_of(format, options.output);
+  options.format = format_of(format, options.writes_model() ? "" : options.output);
   return options;
 }
 

@@ -8,6 +8,7 @@
 
 #include "cli/terminal.hpp"
 #include "report/json.hpp"
+#include "report/mcc.hpp"
 #include "report/set_files.hpp"
 #include "report/text.hpp"
 #include "runtime/atomic_file.hpp"
@@ -18,7 +19,7 @@ namespace {
 
 TextOptions text_options(const Options& options, bool with_time) {
   TextOptions text{.full = options.full, .with_time = with_time};
-  const bool to_file = !options.output.empty() && options.output != "-";
+  const bool to_file = is_file(options.output) && !options.writes_model();
   if (const std::optional<Screen> screen = to_file ? std::nullopt : screen_of(STDOUT_FILENO)) {
     text.screen_rows = screen->rows;
     text.columns = screen->columns;
@@ -28,6 +29,10 @@ TextOptions text_options(const Options& options, bool with_time) {
 
 }  // namespace
 
+bool is_file(const std::string& path) {
+  return !path.empty() && path != "-";
+}
+
 std::string render(const Options& options, const Model& model, const Result& result, const Budget& budget) {
   const bool with_time = options.limits.jobs != 1;
   switch (options.format) {
@@ -36,14 +41,15 @@ std::string render(const Options& options, const Model& model, const Result& res
     case Format::Smt2: return smt2_report(model, result, budget);
     case Format::Isl: return isl_report(model, result, budget);
     case Format::Semilinear: return semilinear_report(model, result, budget);
+    case Format::Mcc: return mcc_report(model, result);
     case Format::SavedSet: return saved_set_report(model, result, budget);
   }
   return text_report(model, result, text_options(options, with_time), budget);
 }
 
-void deliver(const Options& options, std::string_view text) {
-  if (!options.output.empty() && options.output != "-") {
-    write_file_atomically(options.output, text);
+void deliver(const std::string& path, std::string_view text) {
+  if (is_file(path)) {
+    write_file_atomically(path, text);
   } else if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw InputError(fmt::format("flatacc: error: cannot write the answer: {}", std::strerror(errno)));
   }

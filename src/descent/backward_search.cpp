@@ -37,15 +37,16 @@ BackwardResult search_backwards(Reverser& reverser, StateView start, const Backw
     table.read(parent, state);
     std::optional<StateId> goal;
     const std::size_t known = table.size();
-    is_complete &= reverser.for_each_predecessor(state, query.breadth, [&](TransitionId by, Count times, StateView next) {
-      if (goal && nodes[*goal].times == 1) return;
-      const auto [id, is_new] = table.insert(next);
-      if (!is_new) return;
-      // A repeated hop costs a little more, as the word that it gives is harder on z3.
-      nodes.push_back({parent, by, times, nodes[parent].depth + (times == 1 ? 2 : 3)});
-      if (query.is_goal(next)) goal = id;
-      queue.emplace(query.cost(next, nodes.back().depth), id);
-    });
+    is_complete &=
+        reverser.for_each_predecessor(state, query.breadth, [&](TransitionId by, Count times, StateView next) {
+          if (goal && nodes[*goal].times == 1) return;
+          const auto [id, is_new] = table.insert(next);
+          if (!is_new) return;
+          // A repeated hop costs a little more, as the word that it gives is harder on z3.
+          nodes.push_back({parent, by, times, nodes[parent].depth + (times == 1 ? 2 : 3)});
+          if (query.is_goal(next)) goal = id;
+          queue.emplace(query.cost(next, nodes.back().depth), id);
+        });
     budget.spend(reverser.work_per_state(state) + table.size() - known);
     if (goal) return {path_to(*goal, nodes, table)};
   }

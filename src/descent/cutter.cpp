@@ -125,7 +125,8 @@ Cutter::Bits Cutter::samples_in(const Cell& cell, std::size_t skipped) {
 Cutter::Cell Cutter::cell_around(const Point& point) const {
   Cell cell;
   for (const Scale& scale : scales_) {
-    const auto below = std::ranges::lower_bound(scale.thresholds, scale.term.evaluate(point)) - scale.thresholds.begin();
+    const auto below =
+        std::ranges::lower_bound(scale.thresholds, scale.term.evaluate(point)) - scale.thresholds.begin();
     cell.emplace_back(scale.above.rend() - below, scale.above.rend());
     cell.emplace_back(scale.at_most.begin() + below, scale.at_most.end());
   }

@@ -134,7 +134,8 @@ Inverse::Inverse(const Model& model, TransitionId id, const std::vector<Formula>
     renaming.emplace(model.primed(x), Term::variable(x));
     if (model.variables[x].is_natural()) parts.push_back(at_least(Term::variable(model.primed(x)), 0));
   }
-  for (const auto& [x, value] : transition.updates) parts.push_back(equal(Term::variable(x), value.substitute(renaming)));
+  for (const auto& [x, value] : transition.updates)
+    parts.push_back(equal(Term::variable(x), value.substitute(renaming)));
   parts.push_back(transition.guard.substitute(renaming));
   const Formula relation = all_of(std::move(parts));
   relation_ = CompiledFormula(relation);
@@ -166,7 +167,8 @@ void Inverse::add_inequality(const Term& term) {
   }
 }
 
-bool Inverse::for_each_source(StateView target, std::size_t breadth, const std::function<void(StateView)>& visit) const {
+bool Inverse::for_each_source(StateView target, std::size_t breadth,
+                              const std::function<void(StateView)>& visit) const {
   Enumeration enumeration{*this, target, visit};
   enumeration.constants.reserve(inequalities_.size());
   for (const Inequality& inequality : inequalities_) {

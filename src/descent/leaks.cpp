@@ -81,7 +81,8 @@ std::optional<Leak> LeakFinder::find_step(TransitionId id, const Conjuncts& befo
   solver_.push();
   solver_.add(step_condition(model_, transition) && !all_of(std::move(goals)));
   const std::size_t dimension = model_.dimension();
-  std::optional<Point> point = find_small_point(solver_, before, (transition.choices.empty() ? 1 : 2) * dimension, budget);
+  std::optional<Point> point =
+      find_small_point(solver_, before, (transition.choices.empty() ? 1 : 2) * dimension, budget);
   if (!point) lemmas_[id].push_back({solver_.core(), std::move(open)});
   solver_.pop();
   if (!point) return std::nullopt;

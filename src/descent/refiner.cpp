@@ -55,7 +55,8 @@ Refiner::Refiner(const Model& model, std::uint64_t seed, const Budget& budget)
       cutter_(model, samples_),
       reverser_(machine_, candidate_) {
   std::vector<StateId> roots;
-  for (const State& state : smallest_points(model, model.initial, initial_samples + 2 * model.dimension(), budget).states) {
+  for (const State& state :
+       smallest_points(model, model.initial, initial_samples + 2 * model.dimension(), budget).states) {
     roots.push_back(samples_.add(state, std::nullopt));
   }
   explore(roots, std::min(samples_per_variable * (model.dimension() + 4), most_first_samples), budget);
@@ -143,7 +144,8 @@ BackwardQuery Refiner::query_below(const State& start, const CompiledRank& rank,
           .breadth = least_breadth + std::size_t{2} * effort_};
 }
 
-BackwardResult Refiner::search(const State& start, BackwardQuery query, const CompiledRank& rank, const Budget& budget) {
+BackwardResult Refiner::search(const State& start, BackwardQuery query, const CompiledRank& rank,
+                               const Budget& budget) {
   BackwardResult found = search_backwards(reverser_, start, query, budget);
   if (found.path || found.is_exhausted) return found;
   // Staying near the start gives short words. Heading straight down finds long ones.

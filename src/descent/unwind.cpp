@@ -90,7 +90,8 @@ class Unwinder {
     for (std::size_t period = 1; period <= longest_period && 2 * period <= history_.size(); ++period) {
       const std::span<const Visit> last = std::span(history_).last(period);
       const std::span<const Visit> previous = std::span(history_).last(2 * period).first(period);
-      if (std::ranges::equal(last, previous, {}, &Visit::rule, &Visit::rule) && skip_rounds(previous, last)) return true;
+      if (std::ranges::equal(last, previous, {}, &Visit::rule, &Visit::rule) && skip_rounds(previous, last))
+        return true;
     }
     return false;
   }

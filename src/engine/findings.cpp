@@ -53,6 +53,10 @@ void Findings::report_run(std::size_t target, Witness witness, Origin origin, co
   answer(target, {TargetAnswer::Kind::Reached, std::move(origin), std::move(witness), std::nullopt});
 }
 
+void Findings::report_unreachable(std::size_t target, Origin origin) {
+  answer(target, {TargetAnswer::Kind::Unreachable, std::move(origin), {}, std::nullopt});
+}
+
 std::vector<std::size_t> Findings::open_targets() const {
   std::vector<std::size_t> open;
   for (std::size_t target = 0; target < question_.targets.size(); ++target) {
@@ -64,6 +68,11 @@ std::vector<std::size_t> Findings::open_targets() const {
 bool Findings::is_open(std::size_t target) const {
   const std::lock_guard lock(mutex_);
   return known_.targets[target].kind == TargetAnswer::Kind::Open;
+}
+
+bool Findings::has_exact_set() const {
+  const std::lock_guard lock(mutex_);
+  return known_.exact.has_value();
 }
 
 bool Findings::is_settled() const {

@@ -72,9 +72,12 @@ class Findings {
   void report_under(const StateSet& set, Origin origin);
   /// A run into a target. Its loops are folded here.
   void report_run(std::size_t target, Witness witness, Origin origin, const Budget& budget);
+  /// A target refuted by an argument that leaves no inductive set, so the engine answers for it.
+  void report_unreachable(std::size_t target, Origin origin);
 
   std::vector<std::size_t> open_targets() const;
   bool is_open(std::size_t target) const;
+  bool has_exact_set() const;
   /// Whether anything is left to find.
   bool is_settled() const;
   Knowledge knowledge() const;

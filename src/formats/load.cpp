@@ -30,6 +30,7 @@ struct Format {
 
 constexpr std::array formats = {
     Format{"ca", read_ca},
+    Format{"fst", read_fst},
     Format{"spec", read_spec},
 };
 

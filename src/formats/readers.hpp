@@ -8,6 +8,7 @@
 namespace flatacc {
 
 Document read_ca(const Source& source, const LoadOptions& options, const Budget& budget);
+Document read_fst(const Source& source, const LoadOptions& options, const Budget& budget);
 Document read_spec(const Source& source, const LoadOptions& options, const Budget& budget);
 
 }  // namespace flatacc

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "model/property.hpp"
 
 namespace flatacc {
+
+struct Strategy;
 
 /// What a regression suite expects of a model.
 struct Expectations {
@@ -31,6 +34,8 @@ struct Document {
   Expectations expectations;
   /// The `set` statement of a file that holds a saved set.
   std::optional<StateSet> saved_set;
+  /// The strategy of a FAST file, if it has statements to run.
+  std::shared_ptr<const Strategy> strategy;
   /// For standard error: each is one complete line.
   std::vector<std::string> warnings;
 };

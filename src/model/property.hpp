@@ -18,12 +18,15 @@ struct Ltl {
 };
 
 struct Property {
-  enum class Kind : std::uint8_t { Never, Always, Reachable, Ltl };
+  enum class Kind : std::uint8_t { Never, Always, Reachable, Ltl, Bound };
 
   std::string name;
   Kind kind = Kind::Never;
-  StateSet condition;  ///< unless the kind is Ltl
+  StateSet condition;  ///< if it is about reachability
   Ltl ltl;
+  Term quantity;  ///< for a bound: the sum whose largest reachable value is asked
+
+  bool is_about_reachability() const { return kind != Kind::Ltl && kind != Kind::Bound; }
 };
 
 /// One obligation on infinite runs: some transition of the group fires again and again.

@@ -27,6 +27,7 @@ class Reachability {
   void run(const Budget& budget, std::function<void()> on_settled = {});
 
   Knowledge knowledge() const { return findings_.knowledge(); }
+  bool has_exact_set() const { return findings_.has_exact_set(); }
   /// Of the engines that have returned.
   std::vector<EngineEffort> efforts() const;
 

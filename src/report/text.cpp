@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "formats/written_form.hpp"
+#include "report/sections.hpp"
 #include "report/wording.hpp"
 #include "simplify/simplify.hpp"
 
@@ -94,6 +95,7 @@ std::string text_report(const Model& model, const Result& result, const TextOpti
     if (set.result.other) sections.push_back(set_section(model, set, *set.result.other, options, budget));
   }
   sections.push_back(verdict_lines(model, result));
+  for_each_section(result, [&](const auto& section) { sections.push_back(section_text(section, model, budget)); });
   if (options.with_time) sections.push_back(fmt::format("time: {:.3f} s\n", result.seconds));
   std::erase(sections, "");
   return fmt::to_string(fmt::join(sections, "\n"));

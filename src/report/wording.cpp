@@ -8,6 +8,19 @@
 namespace flatacc {
 namespace {
 
+std::string verdict_line(const PropertyResult& property) {
+  const std::string name = ca_name(property.name);
+  if (property.verdict == Verdict::Unknown) return line_with_grounds(name + ": unknown", property.reason);
+  if (property.kind == Property::Kind::Bound)
+    return line_with_grounds(name + ": " + property.value, origin_text(property.origin));
+  const char* verdict = property.verdict == Verdict::Violated ? ": violated"
+                        : property.vacuous                    ? ": holds vacuously"
+                                                              : ": holds";
+  return line_with_grounds(name + verdict, origin_text(property.origin));
+}
+
+}  // namespace
+
 std::string origin_text(const Origin& origin) {
   if (origin.engine.empty() || origin.argument.empty()) return origin.engine + origin.argument;
   return origin.engine + ": " + origin.argument;
@@ -17,22 +30,11 @@ std::string line_with_grounds(const std::string& claim, const std::string& groun
   return grounds.empty() ? claim + "\n" : fmt::format("{} ({})\n", claim, grounds);
 }
 
-std::string verdict_line(const PropertyResult& property) {
-  const std::string name = ca_name(property.name);
-  if (property.verdict == Verdict::Unknown) return line_with_grounds(name + ": unknown", property.reason);
-  const char* verdict = property.verdict == Verdict::Violated ? ": violated"
-                        : property.vacuous                    ? ": holds vacuously"
-                                                              : ": holds";
-  return line_with_grounds(name + verdict, origin_text(property.origin));
-}
-
 std::string witness_lines(const Model& model, const Witness& witness) {
   const std::string start = fmt::format("  start  {}\n", ca_text(model, witness.start));
   if (witness.steps.empty()) return start + "  run    (no step)\n";
   return fmt::format("{}  run    {}\n  end    {}\n", start, ca_text(model, witness.steps), ca_text(model, witness.end));
 }
-
-}  // namespace
 
 std::vector<NamedSet> named_sets(const Result& result) {
   std::vector<NamedSet> sets;
@@ -55,6 +57,10 @@ std::string verdict_lines(const Model& model, const Result& result) {
   for (const PropertyResult& property : result.properties) {
     text += verdict_line(property);
     if (property.witness) text += witness_lines(model, *property.witness);
+    if (property.loop) {
+      text += fmt::format("  loop   {}\n", property.loop->empty() ? "(deadlock)" : ca_text(model, *property.loop));
+    }
+    for (const std::string& remark : property.remarks) text += fmt::format("  {}\n", remark);
   }
   return text;
 }

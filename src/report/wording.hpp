@@ -17,6 +17,13 @@ struct NamedSet {
 /// The sets that were asked for.
 std::vector<NamedSet> named_sets(const Result& result);
 
+/// Such as "descent: 3 words descend to the initial set".
+std::string origin_text(const Origin& origin);
+/// One line: the claim, and its grounds in parentheses if it has any.
+std::string line_with_grounds(const std::string& claim, const std::string& grounds);
+/// The start, the run and the end, each on an indented line.
+std::string witness_lines(const Model& model, const Witness& witness);
+
 /// One line, such as "post*: exact (descent: 3 words descend to the initial set)". The bound is one of the set's own.
 std::string headline(const NamedSet& set, const Approximation& bound);
 

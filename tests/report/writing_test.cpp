@@ -154,7 +154,8 @@ TEST(TextReport, SummarisesWhatDoesNotFit) {
   EXPECT_NE(summary.find("--full"), std::string::npos);
   EXPECT_NE(summary.find("x0 + x1 = 1"), std::string::npos);
   EXPECT_LE(std::ranges::count(summary, '\n'), 24);
-  EXPECT_GT(std::ranges::count(text_report(counters(10), long_set, {.screen_rows = 24, .full = true}, spent), '\n'), 24);
+  EXPECT_GT(std::ranges::count(text_report(counters(10), long_set, {.screen_rows = 24, .full = true}, spent), '\n'),
+            24);
 
   const Result endless = exact({parity_diagram(80)});
   EXPECT_NE(text_report(counters(80), endless, {.full = true}, spent).find("--format smt2"), std::string::npos);

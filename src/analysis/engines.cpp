@@ -1,0 +1,28 @@
+#include "analysis/engines.hpp"
+
+#include <algorithm>
+
+#include "flatness/engines.hpp"
+#include "safety/engines.hpp"
+
+namespace flatacc {
+
+std::vector<Engine> chosen_engines(const Request& request) {
+  std::vector<Engine> chosen;
+  for (const auto table : {reachability_engines, class_engines, verdict_engines}) {
+    for (Engine& engine : table()) {
+      if (request.engine == "auto" || request.engine == engine.name) chosen.push_back(std::move(engine));
+    }
+  }
+  return chosen;
+}
+
+std::vector<std::string> engine_names() {
+  std::vector<std::string> names = {"auto"};
+  for (const Engine& engine : chosen_engines({})) {
+    if (std::ranges::find(names, engine.name) == names.end()) names.push_back(engine.name);
+  }
+  return names;
+}
+
+}  // namespace flatacc

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/document.hpp"
+#include "runtime/budget.hpp"
+
+namespace flatacc {
+
+/// The properties of a Model Checking Contest or TAPAAL file, each named by its id.
+std::vector<Property> load_properties(const std::string& path, const Document& document, const Budget& budget);
+
+}  // namespace flatacc

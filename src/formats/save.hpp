@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/document.hpp"
+#include "runtime/budget.hpp"
+
+namespace flatacc {
+
+/// The text of a document in the format that the extension of `path` names; .ca if `path` is empty or "-".
+/// Throws `InputError` if that format cannot express the document.
+std::string document_text(const Document& document, const std::string& path, const Budget& budget);
+
+}  // namespace flatacc

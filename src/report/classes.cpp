@@ -1,0 +1,12 @@
+#include "analysis/classes_task.hpp"
+#include "report/sections.hpp"
+
+namespace flatacc {
+
+std::string section_text(const Classification& /*section*/, const Model& /*model*/, const Budget& /*budget*/) {
+  return "";  // PLACEHOLDER
+}
+
+void add_json(const Classification& /*section*/, const JsonWriter& /*writer*/, nlohmann::ordered_json& /*json*/) {}
+
+}  // namespace flatacc
