@@ -58,5 +58,7 @@ target_link_libraries(flatacc PRIVATE flatacc_library)
 
 include(CTest)
 if(BUILD_TESTING)
+  add_executable(baseline bench/baseline.cpp)
+  target_link_libraries(baseline PRIVATE flatacc_library PkgConfig::isl z3::libz3)
   add_subdirectory(tests)
 endif()
