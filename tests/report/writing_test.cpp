@@ -3,6 +3,7 @@
 #include <isl/set.h>
 #include <isl/union_set.h>
 
+#include <algorithm>
 #include <set>
 
 #include "formats/ca_text.hpp"
