@@ -29,9 +29,8 @@ struct Format {
 };
 
 constexpr std::array formats = {
-    Format{"ca", read_ca},
-    Format{"fst", read_fst},
-    Format{"spec", read_spec},
+    Format{"ca", read_ca},     Format{"fst", read_fst},   Format{"spec", read_spec},
+    Format{"pnml", read_pnml}, Format{"tapn", read_pnml}, Format{"xml", read_pnml},
 };
 
 const Format* find_format(std::string_view name) {

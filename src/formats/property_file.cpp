@@ -1,10 +1,196 @@
+// The XML of a formula is turned into the syntax tree of all grammars, so that names, linearity and LTL atoms are
+// dealt with as in a .ca file.
 #include "formats/property_file.hpp"
 
-namespace flatacc {
+#include <fmt/format.h>
 
-std::vector<Property> load_properties(const std::string& /*path*/, const Document& /*document*/,
-                                      const Budget& /*budget*/) {
-  return {};  // PLACEHOLDER
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "formats/load.hpp"
+#include "formats/translator.hpp"
+#include "formats/xml.hpp"
+
+namespace flatacc {
+namespace {
+
+using Kind = Syntax::Kind;
+
+constexpr std::size_t any_number = std::numeric_limits<std::size_t>::max();
+
+/// An element that becomes one node, with `symbol` before its only operand or between each two.
+struct Operator {
+  std::string_view element;
+  Kind kind;
+  std::size_t fewest, most;
+  std::string_view symbol;
+};
+
+constexpr std::array operators = {
+    Operator{"true", Kind::True, 0, 0, ""},
+    Operator{"false", Kind::False, 0, 0, ""},
+    Operator{"deadlock", Kind::Deadlock, 0, 0, ""},
+    Operator{"negation", Kind::Not, 1, 1, ""},
+    Operator{"conjunction", Kind::And, 1, any_number, ""},
+    Operator{"disjunction", Kind::Or, 1, any_number, ""},
+    Operator{"implication", Kind::Implies, 2, 2, ""},
+    Operator{"globally", Kind::TemporalPrefix, 1, 1, "G"},
+    Operator{"finally", Kind::TemporalPrefix, 1, 1, "F"},
+    Operator{"next", Kind::TemporalPrefix, 1, 1, "X"},
+    Operator{"integer-le", Kind::Comparison, 2, 2, "<="},
+    Operator{"integer-lt", Kind::Comparison, 2, 2, "<"},
+    Operator{"integer-ge", Kind::Comparison, 2, 2, ">="},
+    Operator{"integer-gt", Kind::Comparison, 2, 2, ">"},
+    Operator{"integer-eq", Kind::Comparison, 2, 2, "="},
+    Operator{"integer-ne", Kind::Comparison, 2, 2, "!="},
+    Operator{"integer-sum", Kind::Sum, 1, any_number, ""},
+    Operator{"integer-difference", Kind::Sum, 2, any_number, ""},
+    Operator{"integer-product", Kind::Product, 2, any_number, "*"},
+};
+
+Syntax above(Kind kind, Syntax operand) {
+  Syntax tree{kind, operand.offset, {}, {}};
+  tree.children.push_back(std::move(operand));
+  return tree;
+}
+
+class PropertyReader {
+ public:
+  PropertyReader(const Source& source, const Document& document, const Budget& budget)
+      : budget_(budget),
+        file_(source, "property-set"),
+        translator_(source, document, budget),
+        ids_(source, "property") {}
+
+  std::vector<Property> read() {
+    std::vector<Property> properties;
+    for (const Element element : operands(file_.root(), 1, any_number)) {
+      require_name(element, "property");
+      const Element id = file_.required_child(element, "id");
+      if (text_in(id).empty()) file_.fail(id, "the id is empty");
+      ids_.declare(text_in(id), file_.offset(id));
+      properties.push_back(property(only_operand(file_.required_child(element, "formula"))));
+      properties.back().name = text_in(id);
+    }
+    return properties;
+  }
+
+ private:
+  Property property(Element top) {
+    if (name_of(top) == "place-bound") {
+      return {.kind = Property::Kind::Bound, .quantity = translator_.term(names(top, "place"))};
+    }
+    const bool negated = name_of(top) == "negation";
+    if (std::optional<Property> found = reachability(negated ? only_operand(top) : top, negated)) return *found;
+    return {.kind = Property::Kind::Ltl,
+            .ltl = translator_.ltl(tree(name_of(top) == "all-paths" ? only_operand(top) : top, 0))};
+  }
+
+  /// EF or AG of a formula without temporal operators, or the negation of one of these.
+  std::optional<Property> reachability(Element quantifier, bool negated) {
+    const bool exists = name_of(quantifier) == "exists-path";
+    if (!exists && name_of(quantifier) != "all-paths") return std::nullopt;
+    const Element modality = only_operand(quantifier);
+    if (name_of(modality) != (exists ? "finally" : "globally")) return std::nullopt;
+    const Ltl body = translator_.ltl(tree(only_operand(modality), 0));
+    if (body.kind != Ltl::Kind::Atom) return std::nullopt;
+    if (exists)
+      return Property{.kind = negated ? Property::Kind::Never : Property::Kind::Reachable, .condition = body.atom};
+    if (negated) return Property{.kind = Property::Kind::Reachable, .condition = complement(body.atom)};
+    return Property{.kind = Property::Kind::Always, .condition = body.atom};
+  }
+
+  Syntax tree(Element element, std::size_t depth) const {
+    budget_.spend();
+    file_.check_depth(element, depth);
+    const std::string_view name = name_of(element);
+    if (name == "tokens-count") return names(element, "place");
+    if (name == "is-fireable") return names(element, "transition");
+    if (name == "integer-constant") return constant(element);
+    if (name == "until") return until(element, depth);
+    const auto* const known = std::ranges::find(operators, name, &Operator::element);
+    if (known == operators.end()) refuse(element);
+
+    Syntax node{known->kind, file_.offset(element), {}, {}};
+    for (const Element operand : operands(element, known->fewest, known->most)) {
+      const bool is_first = node.children.empty();
+      if (!known->symbol.empty() && (!is_first || known->most == 1))
+        node.children.push_back(symbol(element, known->symbol));
+      Syntax child = tree(operand, depth + 1);
+      const bool is_subtracted = name == "integer-difference" && !is_first;
+      node.children.push_back(is_subtracted ? above(Kind::Minus, std::move(child)) : std::move(child));
+    }
+    return node;
+  }
+
+  Syntax until(Element element, std::size_t depth) const {
+    operands(element, 2, 2);
+    Syntax node = above(Kind::TemporalInfix, tree(only_operand(file_.required_child(element, "before")), depth + 1));
+    node.children.push_back(symbol(element, "U"));
+    node.children.push_back(tree(only_operand(file_.required_child(element, "reach")), depth + 1));
+    return node;
+  }
+
+  /// The sum of some places, or that one of some transitions is enabled.
+  Syntax names(Element list, std::string_view item) const {
+    const bool of_places = item == "place";
+    Syntax node{of_places ? Kind::Sum : Kind::Or, file_.offset(list), {}, {}};
+    for (const Element element : operands(list, 1, any_number)) {
+      require_name(element, item);
+      Syntax name{Kind::Name, file_.offset(element), text_in(element), {}};
+      node.children.push_back(of_places ? std::move(name) : above(Kind::Enabled, std::move(name)));
+    }
+    return node;
+  }
+
+  Syntax constant(Element element) const {
+    const std::string text = text_in(element);
+    const std::optional<Integer> value = Integer::parse(text);
+    if (!value) file_.fail(element, "expected an integer, but found " + cited(text));
+    Syntax magnitude{Kind::Number, file_.offset(element), abs(*value).to_string(), {}};
+    return *value < 0 ? above(Kind::Minus, std::move(magnitude)) : magnitude;
+  }
+
+  Syntax symbol(Element element, std::string_view text) const {
+    return {Kind::Symbol, file_.offset(element), std::string(text), {}};
+  }
+
+  std::vector<Element> operands(Element element, std::size_t fewest, std::size_t most) const {
+    std::vector<Element> found = elements_in(element);
+    if (found.size() >= fewest && found.size() <= most) return found;
+    file_.fail(element, fmt::format("{} takes {}{} element{}, but has {}", tag_of(element),
+                                    fewest == most ? "" : "at least ", fewest, fewest == 1 ? "" : "s", found.size()));
+  }
+
+  Element only_operand(Element element) const { return operands(element, 1, 1).front(); }
+
+  void require_name(Element element, std::string_view name) const {
+    if (name_of(element) != name)
+      file_.fail(element, fmt::format("expected <{}>, but found {}", name, tag_of(element)));
+  }
+
+  [[noreturn]] void refuse(Element element) const {
+    const bool is_ctl = name_of(element) == "all-paths" || name_of(element) == "exists-path";
+    file_.fail(element, is_ctl ? "CTL is not supported: a formula is EF or AG of a condition, LTL, or a place bound"
+                               : tag_of(element) + " is not supported in a formula");
+  }
+
+  const Budget& budget_;
+  XmlFile file_;
+  Translator translator_;
+  NameTable ids_;
+};
+
+}  // namespace
+
+std::vector<Property> read_properties(const Source& source, const Document& document, const Budget& budget) {
+  return PropertyReader(source, document, budget).read();
+}
+
+std::vector<Property> load_properties(const std::string& path, const Document& document, const Budget& budget) {
+  const std::string text = read_file(path, budget);
+  return read_properties(Source(path, text), document, budget);
 }
 
 }  // namespace flatacc

@@ -7,8 +7,12 @@
 
 namespace flatacc {
 
+/// Finding the line of a warning takes a pass over the text.
+constexpr std::size_t max_warnings = 20;
+
 Document read_ca(const Source& source, const LoadOptions& options, const Budget& budget);
 Document read_fst(const Source& source, const LoadOptions& options, const Budget& budget);
+Document read_pnml(const Source& source, const LoadOptions& options, const Budget& budget);
 Document read_spec(const Source& source, const LoadOptions& options, const Budget& budget);
 
 }  // namespace flatacc

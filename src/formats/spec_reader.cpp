@@ -7,9 +7,6 @@
 namespace flatacc {
 namespace {
 
-/// Finding the line of a warning takes a pass over the text.
-constexpr std::size_t max_warnings = 20;
-
 Transition read_rule(const Syntax& rule, const Source& source, Translator& translator,
                      std::vector<std::string>& warnings) {
   Transition transition;

@@ -1,0 +1,48 @@
+// Petri nets as their file formats see them: what every reader of nets builds, and the PNML writer starts from.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace flatacc {
+
+enum class ArcKind : std::uint8_t { Input, Output, Read, Inhibitor, Reset };
+
+/// All the arcs between one place and one transition. A firing takes, then resets, then gives.
+struct Arcs {
+  Integer taken;
+  Integer given;
+  Integer read;
+  /// The transition is disabled from this many tokens on.
+  std::optional<Integer> inhibited_from;
+  bool resets = false;
+
+  /// Parallel input or output arcs add up. Of parallel tests, the strictest counts.
+  void add(ArcKind kind, const Integer& weight);
+};
+
+struct PetriNet {
+  struct Place {
+    std::string name;
+    Integer tokens;
+    /// No firing may leave more tokens than this.
+    std::optional<Integer> capacity;
+  };
+  struct Event {
+    std::string name;
+    std::map<Var, Arcs> arcs;
+  };
+
+  std::vector<Place> places;
+  std::vector<Event> transitions;
+};
+
+/// A counter for each place and a transition for each transition, in the same order.
+Model to_model(const PetriNet& net);
+
+}  // namespace flatacc
