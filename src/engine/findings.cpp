@@ -39,6 +39,15 @@ void Findings::report_invariant(const StateSet& set, Origin origin, Prover& prov
   exclude_targets(found, prover, budget);
 }
 
+void Findings::report_invariant_for(std::size_t target, const StateSet& set, Origin origin, Prover& prover,
+                                    const Budget& budget) {
+  if (!is_inductive(model_, set, question_.direction, prover, budget) ||
+      find_member(model_, intersection(set, question_.targets[target]), prover, budget)) {
+    throw SelfCheckFailed("the invariant of the " + origin.engine + " engine does not exclude its target");
+  }
+  answer(target, {TargetAnswer::Kind::Unreachable, std::move(origin), {}, within_domain(model_, set)});
+}
+
 void Findings::report_under(const StateSet& set, Origin origin) {
   const std::lock_guard lock(mutex_);
   std::erase_if(subsets_, [&](const FoundSet& old) { return old.origin.engine == origin.engine; });
@@ -53,8 +62,8 @@ void Findings::report_run(std::size_t target, Witness witness, Origin origin, co
   answer(target, {TargetAnswer::Kind::Reached, std::move(origin), std::move(witness), std::nullopt});
 }
 
-void Findings::report_unreachable(std::size_t target, Origin origin) {
-  answer(target, {TargetAnswer::Kind::Unreachable, std::move(origin), {}, std::nullopt});
+void Findings::report_unreachable(std::size_t target, Origin origin, Evidence evidence) {
+  answer(target, {TargetAnswer::Kind::Unreachable, std::move(origin), {}, std::nullopt, std::move(evidence)});
 }
 
 std::vector<std::size_t> Findings::open_targets() const {
@@ -73,6 +82,12 @@ bool Findings::is_open(std::size_t target) const {
 bool Findings::has_exact_set() const {
   const std::lock_guard lock(mutex_);
   return known_.exact.has_value();
+}
+
+std::optional<StateSet> Findings::best_invariant() const {
+  const std::lock_guard lock(mutex_);
+  const std::optional<FoundSet>& best = known_.exact ? known_.exact : known_.over;
+  return best ? std::optional(best->set) : std::nullopt;
 }
 
 bool Findings::is_settled() const {

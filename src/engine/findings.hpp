@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "certify/closure.hpp"
+#include "engine/evidence.hpp"
 #include "engine/hints.hpp"
 #include "model/witness.hpp"
 
@@ -43,6 +44,7 @@ struct TargetAnswer {
   Origin origin;
   Witness witness;                    ///< if reached
   std::optional<StateSet> invariant;  ///< if unreachable by an inductive set that avoids the target
+  Evidence evidence;                  ///< if unreachable by another argument
 };
 
 /// All that is known at one moment.
@@ -67,17 +69,22 @@ class Findings {
   void report_exact(const StateSet& set, Origin origin, Prover& prover, const Budget& budget);
   /// An inductive superset of it, which also answers the targets that it avoids. Successive ones are intersected.
   void report_invariant(const StateSet& set, Origin origin, Prover& prover, const Budget& budget);
+  /// An inductive superset of it that avoids this target, and is kept with that answer alone.
+  void report_invariant_for(std::size_t target, const StateSet& set, Origin origin, Prover& prover,
+                            const Budget& budget);
   /// A subset of it. It replaces the same engine's earlier one, and is joined with those of the others.
   /// It takes no budget, so an engine can report one while it is being stopped.
   void report_under(const StateSet& set, Origin origin);
   /// A run into a target. Its loops are folded here.
   void report_run(std::size_t target, Witness witness, Origin origin, const Budget& budget);
   /// A target refuted by an argument that leaves no inductive set, so the engine answers for it.
-  void report_unreachable(std::size_t target, Origin origin);
+  void report_unreachable(std::size_t target, Origin origin, Evidence evidence = {});
 
   std::vector<std::size_t> open_targets() const;
   bool is_open(std::size_t target) const;
   bool has_exact_set() const;
+  /// The smallest inductive set reported so far.
+  std::optional<StateSet> best_invariant() const;
   /// Whether anything is left to find.
   bool is_settled() const;
   Knowledge knowledge() const;
