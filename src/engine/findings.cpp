@@ -130,6 +130,7 @@ void Findings::answer(std::size_t target, TargetAnswer found) {
 }
 
 void Findings::announce_if_settled() {
+  if (listener_) listener_();
   if (!is_settled()) return;
   std::unique_lock lock(mutex_);
   const std::function<void()> announce = std::exchange(on_settled_, nullptr);

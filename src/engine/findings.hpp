@@ -64,6 +64,9 @@ class Findings {
   const Model& model() const { return model_; }
   const Question& question() const { return question_; }
   Hints& hints() { return hints_; }
+  /// `listener` is called after each target is answered and after the exact set is accepted: on the reporter's thread,
+  /// with no lock held. Set it before the race.
+  void on_answer(std::function<void()> listener) { listener_ = std::move(listener); }
 
   /// The whole reachable set. It also answers the targets that it avoids; the others still need `report_run`.
   void report_exact(const StateSet& set, Origin origin, Prover& prover, const Budget& budget);
@@ -99,6 +102,7 @@ class Findings {
   Hints hints_;
   mutable std::mutex mutex_;
   std::function<void()> on_settled_;
+  std::function<void()> listener_;
   Knowledge known_;
   std::vector<FoundSet> subsets_;
 };
