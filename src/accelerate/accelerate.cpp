@@ -21,45 +21,40 @@ constexpr std::size_t most_pieces_in_snapshot = 2000;
 constexpr std::size_t most_hints = 64;
 // A short concrete search finds smaller values by itself.
 constexpr int far_value = 32;
-constexpr std::size_t default_megabytes = 600;
-
-/// Leaves room for the other engines of a race.
-void require_room(std::size_t bytes, const Budget& budget) {
-  const std::size_t allowed = budget.limits().megabytes;
-  if (bytes >> 20U > (allowed == 0 ? default_megabytes : allowed / 3)) throw Stopped(StopReason::MemoryLimit);
-}
 
 Origin origin_of(const Search& search, const char* set) {
   const std::size_t loops = search.useful_loops().size();
   return {engine_name, fmt::format("{} closes after accelerating {} loop{}", set, loops, loops == 1 ? "" : "s")};
 }
 
-/// Reports a run for the target if the piece meets `goal`.
-void report_meeting(const Alphabet& alphabet, const Pieces& pieces, PieceId id, const StateSet& goal,
+/// Reports a run for the target if the piece meets `goal`, and tells whether it does.
+bool report_meeting(const Alphabet& alphabet, const Pieces& pieces, PieceId id, const StateSet& goal,
                     std::size_t target, Findings& findings) {
   const Piece& piece = pieces[id];
-  if (std::optional<Point> point = sample_where(piece.points, goal[piece.location], alphabet.context())) {
-    findings.report_run(target, trace_run(alphabet, pieces, id, std::move(*point)),
-                        {engine_name, "a run through accelerated loops"}, alphabet.budget());
+  std::optional<Point> point = sample_where(piece.points, goal[piece.location], alphabet.context());
+  if (!point) return false;
+  if (std::optional<Witness> run = trace_run(alphabet, pieces, id, std::move(*point))) {
+    findings.report_run(target, std::move(*run), {engine_name, "a run through accelerated loops"}, alphabet.budget());
   }
+  return true;
 }
 
 class SearchFromInitial {
  public:
   SearchFromInitial(const AccelerationOptions& options, Findings& findings, const Budget& budget)
       : findings_(findings),
-        heuristics_(options.heuristics),
+        options_(options),
         context_(budget),
         alphabet_(findings.model(), findings.question().direction, context_),
-        search_(alphabet_, findings.model().initial, {.heuristics = options.heuristics, .is_relevant = {}}) {}
+        search_(alphabet_, findings.model().initial, {.heuristics = options.heuristics}) {}
 
   void run() {
     const Budget& budget = context_.budget();
     Work next_snapshot = budget.spent() + first_snapshot;
+    for (const Word& cycle : options_.cycles) search_.sweep(cycle);
     for (inspect_new_pieces(); !search_.is_closed(); inspect_new_pieces()) {
       if (findings_.is_settled()) return;
-      require_room(search_.pieces().approximate_bytes(), budget);
-      if (heuristics_) exchange_cycles();
+      if (options_.heuristics) exchange_cycles();
       search_.advance();
       if (budget.spent() < next_snapshot) continue;
       report_under();
@@ -109,7 +104,7 @@ class SearchFromInitial {
   }
 
   Findings& findings_;
-  bool heuristics_;
+  const AccelerationOptions& options_;
   isl::Context context_;
   Alphabet alphabet_;
   Search search_;
@@ -122,22 +117,20 @@ class SearchFromInitial {
 class SearchFromTargets {
  public:
   SearchFromTargets(Findings& findings, const Budget& budget)
-      : findings_(findings),
-        context_(budget),
-        alphabet_(findings.model(), Direction::Backward, context_),
-        invariant_(everywhere(findings.model(), Formula::constant(true))) {
+      : findings_(findings), context_(budget), alphabet_(findings.model(), Direction::Backward, context_) {
     for (const std::size_t target : findings.open_targets()) attempts_.emplace_back(target);
   }
 
   void run() {
+    const Budget& budget = context_.budget();
     while (!attempts_.empty()) {
       const auto attempt = std::ranges::min_element(attempts_, {}, &Attempt::spent);
-      const Work before = context_.budget().spent();
-      if (findings_.is_open(attempt->target) && completes_alone(*attempt)) {
-        attempt->spent += context_.budget().spent() - before;
-      } else {
-        attempts_.erase(attempt);
-      }
+      const Work before = budget.spent();
+      bool goes_on = false;
+      // A target that is too hard does not end the work on the others.
+      completes_within(budget, budget, [&](const Budget&) { goes_on = advance(*attempt); });
+      attempt->spent += budget.spent() - before;
+      if (!goes_on) attempts_.erase(attempt);
     }
   }
 
@@ -151,36 +144,30 @@ class SearchFromTargets {
     Work spent = 0;
   };
 
-  /// A target that is too hard does not end the work on the others.
-  bool completes_alone(Attempt& attempt) {
-    return completes_within(context_.budget(), context_.budget(), [&](const Budget&) { advance(attempt); });
-  }
-
-  void advance(Attempt& attempt) {
+  /// Returns whether there is more to do.
+  bool advance(Attempt& attempt) {
+    if (!findings_.is_open(attempt.target)) return false;
     if (attempt.search) {
       attempt.search->advance();
     } else {
-      const auto meets_invariant = [this](Location location, const Polyhedron& points) {
-        return sample_where(points, invariant_[location], context_).has_value();
-      };
       attempt.search.emplace(alphabet_, findings_.question().targets[attempt.target],
-                             SearchOptions{.is_relevant = meets_invariant});
+                             SearchOptions{.sharers = attempts_.size()});
     }
     const Pieces& pieces = attempt.search->pieces();
-    for (; attempt.inspected < pieces.size() && findings_.is_open(attempt.target); ++attempt.inspected) {
-      report_meeting(alphabet_, pieces, attempt.inspected, findings_.model().initial, attempt.target, findings_);
+    for (; attempt.inspected < pieces.size(); ++attempt.inspected) {
+      if (report_meeting(alphabet_, pieces, attempt.inspected, findings_.model().initial, attempt.target, findings_)) {
+        return false;
+      }
     }
-    if (attempt.search->is_closed() && findings_.is_open(attempt.target)) {
-      findings_.report_invariant(intersection(invariant_, complement(pieces.to_set())),
-                                 origin_of(*attempt.search, "pre* of the target"), prover_, context_.budget());
-    }
-    require_room(pieces.approximate_bytes() * attempts_.size(), context_.budget());
+    if (!attempt.search->is_closed()) return true;
+    findings_.report_invariant(complement(pieces.to_set()), origin_of(*attempt.search, "pre* of the target"), prover_,
+                               context_.budget());
+    return false;
   }
 
   Findings& findings_;
   isl::Context context_;
   Alphabet alphabet_;
-  StateSet invariant_;
   Prover prover_;
   std::list<Attempt> attempts_;
 };

@@ -70,11 +70,49 @@ std::optional<Path> Alphabet::cycle(Word word) const {
   return path;
 }
 
-const Loop* Alphabet::loop(const Path& cycle) {
+void Alphabet::count_bytes(const Path& cycle, const std::optional<Loop>& loop) {
+  constexpr std::size_t bytes_per_entry = 256;
+  bytes_ += cycle.size() * sizeof(LetterId) + bytes_per_entry * (loop ? 2 + loop->ray.twice.size() : 1);
+}
+
+const Acceleration& Alphabet::acceleration_of(const Path& cycle) {
   budget().spend();
-  auto known = loops_.find(cycle);
-  if (known == loops_.end()) known = loops_.emplace(cycle, accelerate_cycle(*this, cycle)).first;
+  auto known = accelerations_.find(cycle);
+  if (known == accelerations_.end()) {
+    known = accelerations_.emplace(cycle, accelerate_cycle(*this, cycle)).first;
+    count_bytes(cycle, known->second.loop);
+  }
+  return known->second;
+}
+
+const Loop* Alphabet::loop(const Path& cycle) {
+  const std::optional<Loop>& found = acceleration_of(cycle).loop;
+  return found ? &*found : nullptr;
+}
+
+const Loop* Alphabet::partial_loop(const Path& cycle, const Shift& shift) {
+  auto known = partial_loops_.find({cycle, shift});
+  if (known == partial_loops_.end()) {
+    known = partial_loops_.emplace(std::pair(cycle, shift), accelerate_shift(*this, cycle, shift)).first;
+    count_bytes(cycle, known->second);
+  }
   return known->second ? &*known->second : nullptr;
+}
+
+const Loop* Alphabet::loop(const Path& cycle, const Point& before, const Point& after) {
+  if (acceleration_of(cycle).is_periodic) return loop(cycle);
+  Shift shift;
+  for (Var x = 0; x < before.size(); ++x) {
+    if (before[x] != after[x]) shift.push_back({x, after[x] - before[x]});
+  }
+  // A chosen value is likelier to be free to stay than to keep changing by the same amount.
+  Shift steady = shift;
+  for (const LetterId id : cycle) {
+    const std::vector<Var>& chosen = model_.transitions[letters_[id].transition].choices;
+    std::erase_if(steady, [&](const Monomial& change) { return std::ranges::binary_search(chosen, change.variable); });
+  }
+  const Loop* found = partial_loop(cycle, steady);
+  return found != nullptr ? found : partial_loop(cycle, shift);
 }
 
 }  // namespace flatacc::acceleration

@@ -4,7 +4,8 @@
 
 #include <cstdint>
 #include <map>
-#include <memory>
+#include <optional>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -31,9 +32,14 @@ struct Letter {
 struct Loop {
   /// One round.
   Path path;
-  /// Either a ray, or the cases of the path's transitive closure.
-  std::optional<Ray> ray;
-  std::vector<Jump> closure;
+  Ray ray;
+};
+
+/// What can be told of a cycle without a point to start from.
+struct Acceleration {
+  /// Whether a power of the cycle is a translation after one round. If so, and there is no loop, single steps suffice.
+  bool is_periodic = false;
+  std::optional<Loop> loop;
 };
 
 class Alphabet {
@@ -56,9 +62,15 @@ class Alphabet {
 
   /// The acceleration of a cycle, or of a power of it. Null if there is none. It lives as long as the alphabet.
   const Loop* loop(const Path& cycle);
+  /// The same if the cycle has periodic powers. For any other, a part of its acceleration, guessed from one round.
+  const Loop* loop(const Path& cycle, const Point& before, const Point& after);
+  std::size_t approximate_bytes() const { return bytes_; }
 
  private:
   void add_letters(TransitionId id);
+  const Acceleration& acceleration_of(const Path& cycle);
+  const Loop* partial_loop(const Path& cycle, const Shift& shift);
+  void count_bytes(const Path& cycle, const std::optional<Loop>& loop);
 
   const Model& model_;
   Direction direction_;
@@ -66,7 +78,9 @@ class Alphabet {
   Polyhedron domain_;
   std::vector<Letter> letters_;
   std::vector<std::vector<LetterId>> leaving_;
-  std::map<Path, std::optional<Loop>> loops_;
+  std::map<Path, Acceleration> accelerations_;
+  std::map<std::pair<Path, Shift>, std::optional<Loop>> partial_loops_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace flatacc::acceleration

@@ -1,6 +1,8 @@
 // Let a cycle compute f(x) = Mx + b. If the powers of M are eventually periodic, as with resets, transfers and
 // permutations, then some power g of f has an idempotent matrix, and g(g(x)) = g(x) + d for a constant d. So after
 // one round g is the translation by d, and its loop is that translation, guarded by g(x) = x + d.
+// That guard makes sense for any cycle and any d, with the chosen values projected away: it then picks the rounds
+// that add d, as when x += y is taken where y = 2.
 #include "accelerate/loop.hpp"
 
 #include <algorithm>
@@ -19,6 +21,8 @@ constexpr std::size_t highest_power_tried = 12;
 struct Effect {
   Cube guard;
   Substitution updates;
+  /// The values chosen on the way, which are numbered from twice the dimension on.
+  std::vector<Var> chosen;
 };
 
 Substitution compose(Substitution first, const Substitution& second) {
@@ -29,15 +33,21 @@ Substitution compose(Substitution first, const Substitution& second) {
 }
 
 Effect effect_of(const Alphabet& alphabet, Path path) {
+  const Model& model = alphabet.model();
   if (alphabet.direction() == Direction::Backward) std::ranges::reverse(path);
   Effect effect;
   for (const LetterId id : path) {
-    const Substitution& updates = alphabet.model().transitions[alphabet[id].transition].updates;
-    alphabet.budget().spend(1 + alphabet[id].condition.size() + updates.size());
+    const Transition& transition = model.transitions[alphabet[id].transition];
+    alphabet.budget().spend(1 + alphabet[id].condition.size() + transition.updates.size());
+    for (const Var x : transition.choices) {
+      effect.chosen.push_back(2 * model.dimension() + effect.chosen.size());
+      effect.updates.emplace(model.primed(x), Term::variable(effect.chosen.back()));
+    }
     for (Formula& atom : substitute(alphabet[id].condition, effect.updates)) {
       if (std::ranges::find(effect.guard, atom) == effect.guard.end()) effect.guard.push_back(std::move(atom));
     }
-    effect.updates = compose(std::move(effect.updates), updates);
+    effect.updates = compose(std::move(effect.updates), step_effect(model, transition));
+    for (const Var x : transition.choices) effect.updates.erase(model.primed(x));
   }
   return effect;
 }
@@ -53,18 +63,22 @@ std::optional<Shift> steady_shift(const Substitution& updates) {
   return shift;
 }
 
+/// `shift` is what a round adds when it is fired forwards.
 std::optional<Loop> translation_loop(const Alphabet& alphabet, Path path, Effect effect, const Shift& shift) {
   const Term changes(shift, 0);
+  for (const Monomial& change : shift) effect.updates.try_emplace(change.variable, Term::variable(change.variable));
   for (const auto& [variable, value] : effect.updates) {
     effect.guard.push_back(equal(value, Term::variable(variable) + changes.coefficient(variable)));
   }
-  const Formula guard = all_of(std::move(effect.guard));
+  // Any one case will do: the loop of a cycle with choices is only a part of what the cycle can do.
+  const std::vector<Cube> cases = project(std::move(effect.guard), effect.chosen, alphabet.budget());
+  const Formula guard = cases.empty() ? Formula() : all_of(cases.front());
   if (guard.is_false()) return std::nullopt;
   Translation translation{conjuncts(guard), shift};
   if (alphabet.direction() == Direction::Backward) translation = translation.reversed();
   std::optional<Ray> ray = Ray::repeat(translation, alphabet.model().dimension(), alphabet.budget());
   if (!ray) return std::nullopt;
-  return Loop{std::move(path), std::move(ray), {}};
+  return Loop{std::move(path), std::move(*ray)};
 }
 
 bool is_affine(const Transition& transition) {
@@ -74,7 +88,7 @@ bool is_affine(const Transition& transition) {
 
 }  // namespace
 
-std::optional<Loop> accelerate_cycle(const Alphabet& alphabet, const Path& cycle) {
+Acceleration accelerate_cycle(const Alphabet& alphabet, const Path& cycle) {
   const auto is_affine_letter = [&](LetterId id) {
     return is_affine(alphabet.model().transitions[alphabet[id].transition]);
   };
@@ -85,13 +99,19 @@ std::optional<Loop> accelerate_cycle(const Alphabet& alphabet, const Path& cycle
     for (std::size_t power = 1; power <= highest_power_tried; ++power) {
       alphabet.budget().spend(2 * updates.size());
       if (const std::optional<Shift> shift = steady_shift(updates)) {
-        return translation_loop(alphabet, path, power == 1 ? once : effect_of(alphabet, path), *shift);
+        return {true, translation_loop(alphabet, path, power == 1 ? once : effect_of(alphabet, path), *shift)};
       }
       updates = compose(std::move(updates), once.updates);
       path.insert(path.end(), cycle.begin(), cycle.end());
     }
   }
-  return std::nullopt;
+  return {};
+}
+
+std::optional<Loop> accelerate_shift(const Alphabet& alphabet, const Path& cycle, const Shift& shift) {
+  if (shift.empty()) return std::nullopt;
+  const bool forward = alphabet.direction() == Direction::Forward;
+  return translation_loop(alphabet, cycle, effect_of(alphabet, cycle), forward ? shift : (-Term(shift, 0)).monomials());
 }
 
 }  // namespace flatacc::acceleration

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <ranges>
 #include <unordered_set>
 #include <utility>
 
@@ -99,7 +100,6 @@ std::optional<PieceId> Pieces::add(Location location, Polyhedron points, const D
   if (!novelty) return std::nullopt;
   const PieceId id = size();
   pieces_.push_back({location, simplified(std::move(points), context_), std::move(*novelty), derivation, {}});
-  ++live_count_;
   retire_subsets(file, id);
   file.push_back(id);
   return id;
@@ -113,7 +113,6 @@ void Pieces::retire_subsets(std::vector<PieceId>& file, PieceId heir) {
     if (piece.location != pieces_[heir].location || !large->contains(piece.novelty)) continue;
     if (point_outside(piece.points, std::span(&large, 1), context_)) continue;
     piece.heir = heir;
-    --live_count_;
   }
   std::erase_if(file, [&](PieceId id) { return pieces_[id].heir.has_value(); });
 }
@@ -126,6 +125,23 @@ PieceId Pieces::live_heir(PieceId id) const {
 std::size_t Pieces::approximate_bytes() const {
   constexpr std::size_t overhead = 512;
   return size() * (overhead + model_.dimension() * (sizeof(Interval) + sizeof(Integer)));
+}
+
+std::vector<PieceId> Pieces::irredundant() const {
+  std::vector<PieceId> kept;
+  for (const auto& entry : files_) {
+    std::vector<PieceId> file = entry.second;
+    // The newest go first, as they have the longest histories.
+    for (const PieceId id : entry.second | std::views::reverse) {
+      std::vector<const Polyhedron*> others;
+      for (const PieceId other : file) {
+        if (other != id && pieces_[other].location == pieces_[id].location) others.push_back(&pieces_[other].points);
+      }
+      if (!point_outside(pieces_[id].points, others, context_)) std::erase(file, id);
+    }
+    kept.insert(kept.end(), file.begin(), file.end());
+  }
+  return kept;
 }
 
 StateSet Pieces::to_set(std::size_t most) const {

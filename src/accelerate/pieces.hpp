@@ -15,10 +15,11 @@ namespace flatacc::acceleration {
 
 using PieceId = std::uint32_t;
 
-/// A piece lies in the image of its parent under the loop, or else under the letter. A start piece has no parent.
+/// A piece lies in the image of its one parent under the letter or the loop. With neither, it is the union of its
+/// parents, or a start piece if it has none.
 struct Derivation {
-  std::optional<PieceId> parent;
-  LetterId letter = 0;
+  std::vector<PieceId> parents;
+  std::optional<LetterId> letter;
   const Loop* loop = nullptr;
 };
 
@@ -42,11 +43,12 @@ class Pieces {
   /// Retired pieces stay, and references to pieces stay valid.
   std::size_t size() const { return pieces_.size(); }
   const Piece& operator[](PieceId id) const { return pieces_[id]; }
-  std::size_t live_count() const { return live_count_; }
   /// The piece that includes this one and is not retired.
   PieceId live_heir(PieceId id) const;
   const std::vector<Var>& control_variables() const { return control_; }
   std::size_t approximate_bytes() const;
+  /// Live pieces that have the same union as all, and of which none lies in the union of the others.
+  std::vector<PieceId> irredundant() const;
 
   /// The union of the live pieces, or of the oldest `most` of them. It does not call isl, so it works after a stop.
   StateSet to_set(std::size_t most = SIZE_MAX) const;
@@ -59,7 +61,6 @@ class Pieces {
   const Model& model_;
   isl::Context& context_;
   std::deque<Piece> pieces_;
-  std::size_t live_count_ = 0;
   std::vector<Var> control_;
   /// Live pieces. A collision of keys only makes a file larger.
   std::unordered_map<std::uint64_t, std::vector<PieceId>> files_;

@@ -18,6 +18,7 @@ constexpr Work heuristic_head_start = 20'000;
 constexpr std::size_t most_ancestors_seen = 200;
 constexpr std::size_t most_cycles_per_piece = 6;
 constexpr std::size_t longest_traced_cycle = 400;
+constexpr std::size_t default_megabytes = 400;
 
 /// Whether the way from an ancestor to a piece could be taken twice more, as far as the control variables tell.
 bool may_repeat(const Piece& ancestor, const Piece& piece, const std::vector<Var>& control, const Model& model) {
@@ -30,7 +31,7 @@ bool may_repeat(const Piece& ancestor, const Piece& piece, const std::vector<Var
 
 Search::Search(Alphabet& alphabet, const StateSet& start, SearchOptions options)
     : alphabet_(alphabet),
-      options_(std::move(options)),
+      options_(options),
       pieces_(alphabet.model(), alphabet.context()),
       fair_lane_(alphabet, pieces_),
       preferred_(start.size()) {
@@ -44,7 +45,6 @@ Search::Search(Alphabet& alphabet, const StateSet& start, SearchOptions options)
 }
 
 std::optional<PieceId> Search::add(Location location, Polyhedron points, const Derivation& derivation) {
-  if (options_.is_relevant && !options_.is_relevant(location, points)) return std::nullopt;
   const std::optional<PieceId> id = pieces_.add(location, std::move(points), derivation);
   if (!id) return std::nullopt;
   const Polyhedron& added = pieces_[*id].points;
@@ -71,7 +71,7 @@ void Search::expand(PieceId id) {
   alphabet_.budget().spend(1 + letters.size() / 16);
   for (const LetterId letter : letters) {
     for (Polyhedron& after : alphabet_[letter].image(piece.points, alphabet_.budget())) {
-      add(alphabet_[letter].to, std::move(after), {id, letter, nullptr});
+      add(alphabet_[letter].to, std::move(after), {.parents = {id}, .letter = letter});
     }
   }
 }
@@ -80,15 +80,15 @@ bool Search::apply(const Loop& loop, PieceId id) {
   const Piece& piece = pieces_[id];
   const Budget& budget = alphabet_.budget();
   // Single steps do as well as a loop that cannot be taken twice, and they keep control variables fixed.
-  if (!piece.points.where(loop.ray->twice)) return false;
+  if (!piece.points.where(loop.ray.twice)) return false;
   budget.spend(2 * weight(piece.points));
-  std::optional<Polyhedron> next = piece.points.where(loop.ray->once);
+  std::optional<Polyhedron> next = piece.points.where(loop.ray.once);
   if (!next) return false;
-  next->translate(loop.ray->shift);
+  next->translate(loop.ray.shift);
   if (piece.points.plainly_includes(*next)) return false;
   bool grew = false;
-  for (Polyhedron& after : image(piece.points, *loop.ray, budget)) {
-    grew = add(piece.location, std::move(after), {id, 0, &loop}) || grew;
+  for (Polyhedron& after : image(piece.points, loop.ray, budget)) {
+    grew = add(piece.location, std::move(after), {.parents = {id}, .loop = &loop}) || grew;
   }
   if (grew && std::ranges::find(useful_, &loop) == useful_.end()) {
     useful_.push_back(&loop);
@@ -102,9 +102,27 @@ void Search::remember(const Loop& loop) {
   if (std::ranges::find(loops, &loop) == loops.end()) loops.push_back(&loop);
 }
 
-void Search::prefer(const Word& cycle) {
+const Loop* Search::loop_of(const Word& cycle) {
   const std::optional<Path> path = alphabet_.cycle(cycle);
-  if (const Loop* loop = path ? alphabet_.loop(*path) : nullptr) remember(*loop);
+  return path ? alphabet_.loop(*path) : nullptr;
+}
+
+void Search::prefer(const Word& cycle) {
+  if (const Loop* loop = loop_of(cycle)) remember(*loop);
+}
+
+void Search::sweep(const Word& cycle) {
+  const Loop* loop = loop_of(cycle);
+  if (loop == nullptr) return;
+  remember(*loop);
+  const Location location = alphabet_[loop->path.front()].from;
+  const std::size_t count = pieces_.size();
+  alphabet_.budget().spend(count / 64);
+  for (PieceId id = 0; id < count; ++id) {
+    if (!pieces_[id].heir && pieces_[id].location == location) apply(*loop, id);
+  }
+  drop_finished();
+  require_room();
 }
 
 void Search::saturate(PieceId id) {
@@ -113,31 +131,22 @@ void Search::saturate(PieceId id) {
   for (std::size_t i = 0; i < preferred_[location].size() && is_pending(id); ++i) apply(*preferred_[location][i], id);
 }
 
+/// Follows the piece's novelty back, and tries the way from each earlier point as a loop.
 void Search::accelerate_ancestry(PieceId id) {
   const Piece& piece = pieces_[id];
-  std::vector<PieceId> ancestors;
-  std::optional<PieceId> ancestor = piece.derivation.parent;
-  std::size_t seen = 0;
-  for (; ancestor && seen < most_ancestors_seen && ancestors.size() < most_cycles_per_piece; ++seen) {
-    if (may_repeat(pieces_[*ancestor], piece, pieces_.control_variables(), alphabet_.model())) {
-      ancestors.push_back(*ancestor);
-    }
-    ancestor = pieces_[*ancestor].derivation.parent;
-  }
-  alphabet_.budget().spend(seen / 8);
-
   Path cycle;
   Point point = piece.novelty;
   PieceId at = id;
-  for (const PieceId start : ancestors) {
-    for (; at != start; at = *pieces_[at].derivation.parent) {
-      Link link = link_to_parent(alphabet_, pieces_, at, point);
-      if (link.times * link.path.size() + cycle.size() > longest_traced_cycle) return;
-      for (Integer i; i < link.times; i += 1) cycle.insert(cycle.begin(), link.path.begin(), link.path.end());
-      point = std::move(link.source);
-    }
-    if (const Loop* loop = cycle.empty() ? nullptr : alphabet_.loop(cycle)) apply(*loop, id);
-    if (!is_pending(id)) return;
+  std::size_t tried = 0;
+  for (std::size_t seen = 0; seen < most_ancestors_seen && !pieces_[at].derivation.parents.empty(); ++seen) {
+    Link link = link_to_parent(alphabet_, pieces_, at, point);
+    if (link.times * link.path.size() + cycle.size() > longest_traced_cycle) return;
+    for (Integer i; i < link.times; i += 1) cycle.insert(cycle.begin(), link.path.begin(), link.path.end());
+    at = link.parent;
+    point = std::move(link.source);
+    if (link.times == 0 || !may_repeat(pieces_[at], piece, pieces_.control_variables(), alphabet_.model())) continue;
+    if (const Loop* loop = alphabet_.loop(cycle, point, piece.novelty)) apply(*loop, id);
+    if (!is_pending(id) || ++tried == most_cycles_per_piece) return;
   }
 }
 
@@ -163,7 +172,15 @@ void Search::drop_finished() {
   while (!agenda_.empty() && !is_pending(std::get<PieceId>(agenda_.top()))) agenda_.pop();
 }
 
+/// Leaves room for the other engines of a race.
+void Search::require_room() const {
+  const std::size_t allowed = alphabet_.budget().limits().megabytes;
+  const std::size_t bytes = pieces_.approximate_bytes() * options_.sharers + alphabet_.approximate_bytes();
+  if (bytes >> 20U > (allowed == 0 ? default_megabytes : allowed / 3)) throw Stopped(StopReason::MemoryLimit);
+}
+
 void Search::advance() {
+  require_room();
   const Work before = alphabet_.budget().spent();
   if (options_.heuristics && heuristic_work_ <= heuristic_head_start + heuristic_work_per_fair_work * fair_work_) {
     advance_heuristically();

@@ -15,8 +15,8 @@ namespace flatacc::acceleration {
 struct SearchOptions {
   /// Without them, the fair lane does all the work.
   bool heuristics = true;
-  /// A polyhedron that fails this test is dropped with all that would follow from it.
-  std::function<bool(Location, const Polyhedron&)> is_relevant;
+  /// The number of searches that share the engine's memory.
+  std::size_t sharers = 1;
 };
 
 class Search {
@@ -30,6 +30,8 @@ class Search {
   void advance();
   /// Has a cycle of the model tried on each piece from now on. Any other word is ignored.
   void prefer(const Word& cycle);
+  /// The same, and accelerates it at once on each piece so far.
+  void sweep(const Word& cycle);
 
   const Pieces& pieces() const { return pieces_; }
   /// The loops that have yielded a piece, in the order in which they first did.
@@ -43,12 +45,14 @@ class Search {
   bool is_pending(PieceId id) const { return !expanded_[id] && !pieces_[id].heir; }
   void expand(PieceId id);
   bool apply(const Loop& loop, PieceId id);
+  const Loop* loop_of(const Word& cycle);
   void remember(const Loop& loop);
   void saturate(PieceId id);
   void accelerate_ancestry(PieceId id);
   void advance_heuristically();
   void advance_fairly();
   void drop_finished();
+  void require_room() const;
 
   Alphabet& alphabet_;
   SearchOptions options_;

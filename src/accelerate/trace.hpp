@@ -8,8 +8,9 @@
 
 namespace flatacc::acceleration {
 
-/// How a point is reached from a point of the parent piece.
+/// How a point is reached from a point of the parent piece. A union is left by no step.
 struct Link {
+  PieceId parent = 0;
   Point source;
   Path path;
   Integer times = 1;
@@ -19,6 +20,7 @@ struct Link {
 Link link_to_parent(const Alphabet& alphabet, const Pieces& pieces, PieceId id, const Point& point);
 
 /// A run of the model between a start piece and this point of a piece. After a backward search it begins at the point.
-Witness trace_run(const Alphabet& alphabet, const Pieces& pieces, PieceId id, Point point);
+/// Nothing if it is too long to write down, as a loop that chooses values cannot be folded.
+std::optional<Witness> trace_run(const Alphabet& alphabet, const Pieces& pieces, PieceId id, Point point);
 
 }  // namespace flatacc::acceleration

@@ -1,10 +1,16 @@
 #pragma once
 
 #include "analysis/task.hpp"
+#include "model/path_scheme.hpp"
 
 namespace flatacc {
 
-struct PathSchemeResult {};
+struct PathSchemeResult {
+  /// Its runs reach all of post*.
+  std::optional<PathScheme> scheme;
+  /// Why there is none.
+  std::string reason;
+};
 
 /// Null unless the request asks for it.
 std::unique_ptr<Task> path_scheme_task(const TaskContext& context);

@@ -1,10 +1,15 @@
 #pragma once
 
 #include "analysis/task.hpp"
+#include "model/pair_model.hpp"
 
 namespace flatacc {
 
-struct RelationResult {};
+struct RelationResult {
+  /// The relation is a set of configurations of this model. It has no transitions.
+  PairModel pairs;
+  SetResult set;
+};
 
 /// Null unless the request asks for it.
 std::unique_ptr<Task> relation_task(const TaskContext& context);

@@ -51,25 +51,58 @@ std::string respelt(std::string line) {
   return line;
 }
 
+/// Writes the parts of one set or map, each of which has a tuple, or two, and a formula.
+class IslWriter {
+ public:
+  explicit IslWriter(const Model& model)
+      : names_(plain_names(variable_names(model), "v", notes_)),
+        tuples_(model.locations.size() == 1 ? std::vector<std::string>(1)
+                                            : plain_names(model.locations, "location", notes_)) {
+    for (const std::string& name : names_) over_integers_.variables.push_back({name, VariableKind::Integer});
+  }
+
+  std::string tuple(Location location, const char* prime = "") const {
+    std::vector<std::string> names = names_;
+    for (std::string& name : names) name += prime;
+    return fmt::format("{}[{}]", tuples_[location], fmt::join(names, ", "));
+  }
+
+  /// `owner` is the model whose domain the formula lies in.
+  void add(const std::string& head, const Model& owner, const Formula& formula) {
+    std::string& part = parts_.emplace_back(fmt::format("  {} :", head));
+    for (const std::string& line : ca_lines(over_integers_, {without_domain(owner, formula) && domain(owner)})) {
+      part += "\n    " + respelt(line);
+    }
+  }
+
+  std::string text() const { return fmt::format("{}{{\n{}\n}}\n", notes_, fmt::join(parts_, ";\n")); }
+
+ private:
+  std::string notes_;
+  std::vector<std::string> names_;
+  std::vector<std::string> tuples_;
+  Model over_integers_;
+  std::vector<std::string> parts_;
+};
+
 }  // namespace
 
 std::string isl_text(const Model& model, const StateSet& set) {
   require_writable(set);
-  std::string text;
-  const std::vector<std::string> names = plain_names(variable_names(model), "v", text);
-  const std::vector<std::string> tuples =
-      set.size() == 1 ? std::vector<std::string>(1) : plain_names(model.locations, "location", text);
-  Model over_integers;
-  for (const std::string& name : names) over_integers.variables.push_back({name, VariableKind::Integer});
+  IslWriter writer(model);
+  for (Location location = 0; location < set.size(); ++location)
+    writer.add(writer.tuple(location), model, set[location]);
+  return writer.text();
+}
 
-  text += "{\n";
-  for (Location location = 0; location < set.size(); ++location) {
-    text += fmt::format("  {}[{}] :", tuples[location], fmt::join(names, ", "));
-    const Formula formula = without_domain(model, set[location]) && domain(model);
-    for (const std::string& line : ca_lines(over_integers, {formula})) text += "\n    " + respelt(line);
-    text += location + 1 < set.size() ? ";\n" : "\n";
+std::string isl_text(const Model& model, const PairModel& pairs, const StateSet& relation) {
+  require_writable(relation);
+  IslWriter writer(model);
+  for (Location pair = 0; pair < relation.size(); ++pair) {
+    const auto [from, to] = pairs.ends[pair];
+    writer.add(writer.tuple(from) + " -> " + writer.tuple(to, "'"), pairs.model, relation[pair]);
   }
-  return text + "}\n";
+  return writer.text();
 }
 
 }  // namespace flatacc

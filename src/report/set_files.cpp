@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <functional>
+
+#include "analysis/relation_task.hpp"
 #include "formats/ca_names.hpp"
 #include "formats/ca_text.hpp"
 #include "formats/comments.hpp"
@@ -23,10 +26,17 @@ constexpr int format_version = 1;
 std::string preamble(const char* marker, const char* format, const Model& model, const Result& result) {
   std::string text = fmt::format("flatacc {}, version {}\n", format, format_version);
   for (const NamedSet& set : named_sets(result)) text += headline(set, set.result.best);
+  if (result.relation) text += headline({"relation", "relation", result.relation->set}, result.relation->set.best);
   return commented(marker, text + verdict_lines(model, result));
 }
 
-std::string smt2_definitions(const Model& model, const SmtNames& names, const char* identifier, const StateSet& set) {
+StateSet simplified(const RelationResult& relation, const Budget& budget) {
+  return simplified(relation.pairs.model, relation.set.best.set, budget);
+}
+
+/// `selector` gives the SMT-LIB condition under which a part of the set applies.
+std::string smt2_definitions(const Model& model, const SmtNames& names, const char* identifier, const StateSet& set,
+                             const std::function<std::string(Location)>& selector) {
   const auto define = [](const std::string& symbol, const std::string& body) {
     return fmt::format("(define-fun {} () Bool\n  {})\n", symbol, body);
   };
@@ -37,9 +47,30 @@ std::string smt2_definitions(const Model& model, const SmtNames& names, const ch
   std::vector<std::string> cases;
   for (Location location = 0; location < set.size(); ++location) {
     text += define(fmt::format("{}_{}", symbol, location), body(location));
-    cases.push_back(fmt::format("(and (= $location {1}) {0}_{1})", symbol, location));
+    cases.push_back(fmt::format("(and {} {}_{})", selector(location), symbol, location));
   }
   return text + define(symbol, fmt::format("(or {})", fmt::join(cases, " ")));
+}
+
+std::string smt2_relation(const Model& model, const SmtNames& names, const RelationResult& relation,
+                          const Budget& budget) {
+  std::string text;
+  for (Var x = 0; x < model.dimension(); ++x) {
+    text += fmt::format("(declare-const {} Int)\n", names.symbols[model.primed(x)]);
+  }
+  if (model.locations.size() > 1) text += "(declare-const |$location'| Int)\n";
+  return text +
+         smt2_definitions(relation.pairs.model, names, "relation", simplified(relation, budget), [&](Location pair) {
+           const auto [from, to] = relation.pairs.ends[pair];
+           return fmt::format("(= $location {}) (= |$location'| {})", from, to);
+         });
+}
+
+std::string vector_lines(const LinearSets& sets) {
+  std::string text;
+  for (const Point& base : sets.bases) text += fmt::format("  base   ({})\n", fmt::join(base, ", "));
+  for (const Point& period : sets.periods) text += fmt::format("  period ({})\n", fmt::join(period, ", "));
+  return text;
 }
 
 }  // namespace
@@ -58,15 +89,19 @@ std::string smt2_report(const Model& model, const Result& result, const Budget& 
     text += "(declare-const $location Int)\n";
   }
   for (const NamedSet& set : named_sets(result)) {
-    text += smt2_definitions(model, names, set.identifier, simplified(model, set.result.best.set, budget));
+    text += smt2_definitions(model, names, set.identifier, simplified(model, set.result.best.set, budget),
+                             [](Location location) { return fmt::format("(= $location {})", location); });
   }
-  return text;
+  return result.relation ? text + smt2_relation(model, names, *result.relation, budget) : text;
 }
 
 std::string isl_report(const Model& model, const Result& result, const Budget& budget) {
   std::string text = preamble("#", "isl", model, result);
   for (const NamedSet& set : named_sets(result)) {
     text += fmt::format("\n# {}\n{}", set.name, isl_text(model, simplified(model, set.result.best.set, budget)));
+  }
+  if (const auto& relation = result.relation) {
+    text += "\n# relation\n" + isl_text(model, relation->pairs, simplified(*relation, budget));
   }
   return text;
 }
@@ -79,9 +114,15 @@ std::string semilinear_report(const Model& model, const Result& result, const Bu
   for (const NamedSet& set : named_sets(result)) {
     text += fmt::format("\nset {}\n", set.name);
     for (const LinearSets& sets : to_semilinear(model, simplified(model, set.result.best.set, budget), budget)) {
-      text += fmt::format("at {}\n", ca_name(model.locations[sets.location]));
-      for (const Point& base : sets.bases) text += fmt::format("  base   ({})\n", fmt::join(base, ", "));
-      for (const Point& period : sets.periods) text += fmt::format("  period ({})\n", fmt::join(period, ", "));
+      text += fmt::format("at {}\n{}", ca_name(model.locations[sets.location]), vector_lines(sets));
+    }
+  }
+  if (const auto& relation = result.relation) {
+    text += "\nrelation\n";
+    for (const LinearSets& sets : to_semilinear(relation->pairs.model, simplified(*relation, budget), budget)) {
+      const auto [from, to] = relation->pairs.ends[sets.location];
+      text += fmt::format("from {} to {}\n{}", ca_name(model.locations[from]), ca_name(model.locations[to]),
+                          vector_lines(sets));
     }
   }
   return text;
@@ -89,6 +130,9 @@ std::string semilinear_report(const Model& model, const Result& result, const Bu
 
 std::string saved_set_report(const Model& model, const Result& result, const Budget& budget) {
   const std::vector<NamedSet> sets = named_sets(result);
+  if (result.relation) {
+    throw InputError("flatacc: error: a saved set cannot hold a relation: choose another --format");
+  }
   if (sets.size() != 1) {
     throw InputError("flatacc: error: a saved set holds one set: ask for either --post-star or --pre-star");
   }
