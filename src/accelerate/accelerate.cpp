@@ -24,6 +24,7 @@ constexpr int far_value = 32;
 
 Origin origin_of(const Search& search, const char* set) {
   const std::size_t loops = search.useful_loops().size();
+  if (loops == 0) return {engine_name, fmt::format("{} closes under single steps", set)};
   return {engine_name, fmt::format("{} closes after accelerating {} loop{}", set, loops, loops == 1 ? "" : "s")};
 }
 

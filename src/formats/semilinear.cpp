@@ -12,7 +12,7 @@
 #include <sstream>
 
 #include "formats/written_form.hpp"
-#include "presburger/isl_set.hpp"
+#include "presburger/isl_corner.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/subprocess.hpp"
 
@@ -120,6 +120,19 @@ LinearSets solve(const Model& model, Location location, const Cube& cube, const 
   return {location, {bases.begin(), bases.end()}, {periods.rbegin(), periods.rend()}};
 }
 
+/// zsolve's time grows with the constants, so the piece is moved to the origin first.
+LinearSets solve_from_corner(const Model& model, Location location, Cube cube, const Budget& budget) {
+  isl::Context context(budget);
+  const std::optional<Point> corner = isl::corner({context, model.dimension(), domain(model) && all_of(cube)});
+  if (!corner) return {};
+  Substitution moved;
+  for (Var x = 0; x < model.dimension(); ++x) moved.emplace(x, Term::variable(x) + (*corner)[x]);
+  for (Formula& atom : cube) atom = atom.substitute(moved);
+  LinearSets sets = solve(model, location, cube, budget);
+  for (Point& base : sets.bases) std::ranges::transform(base, *corner, base.begin(), std::plus());
+  return sets;
+}
+
 InputError refusal(std::string_view excess) {
   return InputError{fmt::format(
       "flatacc: error: the set is too large for --format semilinear: {}; the other formats can write it", excess)};
@@ -149,7 +162,7 @@ std::vector<LinearSets> to_semilinear(const Model& model, const StateSet& set, c
   try {
     std::size_t vectors = 0;
     for (const auto& [location, cube] : convex_pieces(model, set, limits.convex_pieces, part)) {
-      LinearSets sets = solve(model, location, cube, part);
+      LinearSets sets = solve_from_corner(model, location, cube, part);
       if (sets.bases.empty()) continue;
       vectors += sets.bases.size() + sets.periods.size();
       if (vectors > limits.vectors) throw refusal(fmt::format("it has more than {} bases and periods", limits.vectors));

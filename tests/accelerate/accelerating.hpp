@@ -1,0 +1,28 @@
+// What the tests of acceleration share.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "accelerate/accelerate.hpp"
+#include "formats/load.hpp"
+
+namespace flatacc::testing {
+
+inline Model model_of(std::string_view text) {
+  return read_document(text, "m.ca", {}, Budget()).model;
+}
+
+/// What the engine learns within the work.
+inline Knowledge accelerated(const Model& model, const Budget& budget, const AccelerationOptions& options = {},
+                             Question question = {}) {
+  Findings findings(model, std::move(question));
+  completes_within(Budget(), budget, [&](const Budget& part) { accelerate_with(options, findings, part); });
+  return findings.knowledge();
+}
+
+inline Budget work(Work units) {
+  return Budget().for_work(units);
+}
+
+}  // namespace flatacc::testing
