@@ -1,10 +1,15 @@
 #pragma once
 
 #include "analysis/task.hpp"
+#include "strategy/interpreter.hpp"
 
 namespace flatacc {
 
-struct StrategyResult {};
+struct StrategyResult {
+  strategy::Transcript transcript;
+  /// Why it has not finished, if it has not.
+  std::string reason;
+};
 
 /// Null unless the request asks for it.
 std::unique_ptr<Task> strategy_task(const TaskContext& context);

@@ -34,9 +34,19 @@ Expression applied(Kind kind, Type type, Expression first, Expression second) {
   return result;
 }
 
-Expression inclusion(Expression inner, Expression outer) {
-  Expression outside = applied(Kind::Not, Type::Region, std::move(outer));
-  return applied(Kind::IsEmpty, Type::Boolean, applied(Kind::And, Type::Region, std::move(inner), std::move(outside)));
+std::string label_of(const Expression& region) {
+  return region.kind == Kind::Name ? region.name : "...";
+}
+
+Expression emptiness(std::string label, Expression region) {
+  Expression test = applied(Kind::IsEmpty, Type::Boolean, std::move(region));
+  test.name = std::move(label);
+  return test;
+}
+
+Expression inclusion(const Expression& inner, const Expression& outer) {
+  return emptiness(fmt::format("subSet({}, {})", label_of(inner), label_of(outer)),
+                   applied(Kind::And, Type::Region, inner, applied(Kind::Not, Type::Region, outer)));
 }
 
 /// The first argument of the first post*, or null.
@@ -158,7 +168,7 @@ class StrategyReader {
 
   Expression call(const Syntax& syntax) {
     Expression first = expression(syntax.children.front(), Type::Region);
-    if (syntax.text == "isEmpty") return applied(Kind::IsEmpty, Type::Boolean, std::move(first));
+    if (syntax.text == "isEmpty") return emptiness(fmt::format("isEmpty({})", label_of(first)), first);
     if (const auto image = images.find(syntax.text); image != images.end()) {
       return applied(image->second, Type::Region, std::move(first), expression(syntax.children[1], Type::Transitions));
     }

@@ -2,7 +2,6 @@
 // Its types have been checked, and every name is defined before it is used, whichever branches are taken.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -26,7 +25,7 @@ struct Strategy {
       Pre,
       PostStar,
       PreStar,
-      IsEmpty,
+      IsEmpty,  ///< `name` says how the test was written
     };
 
     Kind kind = Kind::Literal;
