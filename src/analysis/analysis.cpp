@@ -19,6 +19,15 @@
 #include "runtime/race.hpp"
 
 namespace flatacc {
+namespace {
+
+void negate(PropertyResult& property) {
+  if (property.verdict == Verdict::Unknown) return;
+  property.verdict = property.verdict == Verdict::Holds ? Verdict::Violated : Verdict::Holds;
+  property.vacuous = false;
+}
+
+}  // namespace
 
 Analysis::Analysis(const Document& document, Request request, Budget budget)
     : request_(std::move(request)),
@@ -55,6 +64,9 @@ Result Analysis::result() const {
     result.properties.push_back({.name = property.name, .kind = property.kind, .reason = reason});
   }
   for (const std::unique_ptr<Task>& task : tasks_) task->report(result, reason);
+  for (std::size_t i = 0; i < request_.properties.size(); ++i) {
+    if (request_.properties[i].is_negated) negate(result.properties[i]);
+  }
   result.seconds = budget_.elapsed_seconds();
   return result;
 }

@@ -14,6 +14,7 @@ namespace flatacc {
 
 // Each is defined in the header of its task.
 struct BoundsResult;
+struct Certificate;
 struct Classification;
 struct CountResult;
 struct PathSchemeResult;
@@ -69,6 +70,7 @@ struct Result {
   std::shared_ptr<const CountResult> count;
   std::shared_ptr<const StrategyResult> strategy;
   std::shared_ptr<const ReductionResult> reduction;
+  std::shared_ptr<const Certificate> certificate;
   /// The flat or the reduced model, if it was asked for and found.
   std::shared_ptr<const Document> flat_model, reduced_model;
   /// The name of each of those that was asked for and has no exact answer.

@@ -25,6 +25,8 @@ struct Property {
   StateSet condition;  ///< if it is about reachability
   Ltl ltl;
   Term quantity;  ///< for a bound: the sum whose largest reachable value is asked
+  /// For LTL: the property says that some run violates `ltl`, so its verdict is the opposite, and a lasso proves it.
+  bool is_negated = false;
 
   bool is_about_reachability() const { return kind != Kind::Ltl && kind != Kind::Bound; }
 };
