@@ -90,6 +90,24 @@ Machine::Outcome Machine::fire(TransitionId id, StateView source, State& target)
   return is_enabled(id, source) ? apply(id, source, target) : Outcome::Disabled;
 }
 
+Machine::Outcome Machine::fire_in_place(TransitionId id, State& state, State& scratch) const {
+  const auto& assignments = rules_[id].assignments;
+  if (!assignments) {
+    const Outcome outcome = apply(id, state, scratch);
+    if (outcome == Outcome::Fired) state.swap(scratch);
+    return outcome;
+  }
+  scratch.clear();
+  for (const Assignment& assignment : *assignments) {
+    const std::int64_t value = assignment.value.evaluate(state.data());
+    if (!std::in_range<Count>(value)) return Outcome::Overflow;
+    scratch.push_back(static_cast<Count>(value));
+  }
+  for (std::size_t i = 0; i < scratch.size(); ++i) state[(*assignments)[i].variable] = scratch[i];
+  state.back() = static_cast<Count>(model_.transitions[id].to);
+  return Outcome::Fired;
+}
+
 Machine::Outcome Machine::apply(TransitionId id, StateView source, State& target) const {
   const Transition& transition = model_.transitions[id];
   target.assign(source.begin(), source.end());

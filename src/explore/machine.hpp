@@ -42,6 +42,8 @@ class Machine {
   enum class Outcome : std::uint8_t { Disabled, Fired, Overflow };
   /// For a transition that chooses nothing and starts at the source's location. `target` is another object.
   Outcome fire(TransitionId id, StateView source, State& target) const;
+  /// For an enabled transition, without copying the state. After an overflow the state is unchanged.
+  Outcome fire_in_place(TransitionId id, State& state, State& scratch) const;
   bool is_enabled(TransitionId id, StateView source) const { return rules_[id].condition.evaluate(source); }
 
   /// Calls `visit` with each transition and the state that it leads to, which is valid during the call only.

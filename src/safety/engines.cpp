@@ -1,9 +1,21 @@
 #include "safety/engines.hpp"
 
+#include "safety/backward.hpp"
+#include "safety/directed.hpp"
+#include "safety/equation.hpp"
+#include "safety/walk.hpp"
+
 namespace flatacc {
 
 std::vector<Engine> verdict_engines() {
-  return {};  // PLACEHOLDER
+  constexpr auto targets = Engine::Finds::TargetsOnly;
+  // The delays let breadth-first search, whose runs are the shortest, answer small models alone.
+  return {
+      {.name = "backward", .run = cover_backwards, .finds = targets, .delay = 5'000},
+      {.name = "walk", .run = walk_randomly, .finds = targets, .delay = 10'000},
+      {.name = "equation", .run = solve_state_equation, .finds = targets, .delay = 10'000},
+      {.name = "directed", .run = search_directed, .finds = targets, .delay = 20'000},
+  };
 }
 
 }  // namespace flatacc

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/findings.hpp"
+
+namespace flatacc {
+
+/// Best-first search towards each target in turn, reduced by stubborn sets and symmetries.
+/// It finds runs, and refutes a target once the reduced state space is exhausted.
+void search_directed(Findings& findings, const Budget& budget);
+
+}  // namespace flatacc

@@ -1,0 +1,197 @@
+// First over the rationals, where a proof is an inductive invariant: take a marking of the target that the invariants
+// so far allow, and exclude it by a half-space or a trap. If a marking is left, over the integers, with the numbers of
+// firings as unknowns. A solution that no trap and no argument about order excludes is tried as a run.
+#include "safety/equation.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "engine/rounds.hpp"
+#include "safety/conclusion.hpp"
+#include "safety/walk.hpp"
+#include "structure/flow.hpp"
+#include "structure/separator.hpp"
+#include "structure/state_equation.hpp"
+
+namespace flatacc {
+namespace {
+
+constexpr const char* engine = "equation";
+constexpr Work first_allowance = 30'000;
+constexpr std::size_t most_cuts_for_a_target = 200;
+constexpr std::size_t most_solutions_followed = 12;
+
+std::optional<Arcs> as_arcs(const Point& marking) {
+  Arcs arcs;
+  for (Place place = 0; place < marking.size(); ++place) {
+    if (abs(marking[place]) > largest_weight) return std::nullopt;
+    if (marking[place] != 0) arcs.push_back({place, *marking[place].to_int64()});
+  }
+  return arcs;
+}
+
+class EquationSolver {
+ public:
+  EquationSolver(Findings& findings, const Budget& budget)
+      : findings_(findings),
+        budget_(budget),
+        random_(findings.question().seed),
+        net_(net_of(findings.model())),
+        flow_(flow_of(net_)),
+        base_(flow_invariant(net_, flow_)),
+        domain_(net_domain(net_)),
+        separator_(net_, flow_.possible, Separator::Excludes::Marking) {}
+
+  void solve(const Attempt& attempt) {
+    const Formula target = over_places(net_, findings_.question().targets[attempt.target]);
+    Progress& progress = progress_[attempt.target];
+    if (!progress.needs_integers && refute_over_rationals(target, progress, attempt)) return;
+    progress.needs_integers = true;
+    solve_over_integers(target, progress, attempt);
+  }
+
+ private:
+  struct Progress {
+    std::vector<Formula> cuts;
+    bool needs_integers = false;
+    std::size_t solutions_followed = 0;
+  };
+
+  bool refute_over_rationals(const Formula& target, Progress& progress, const Attempt& attempt) {
+    while (progress.cuts.size() < most_cuts_for_a_target) {
+      if (!findings_.is_open(attempt.target)) return true;
+      const Formula invariant = base_ && all_of(progress.cuts);
+      const std::optional<Point> marking =
+          prover_.find_point(domain_ && invariant && target, net_.places(), attempt.budget);
+      if (!marking) {
+        const std::string argument = progress.cuts.empty()
+                                         ? "tokens cannot flow there"
+                                         : "excluded by " + counted(progress.cuts.size(), "linear invariant");
+        conclude_by_invariant(findings_, attempt.target, over_locations(net_, invariant), {engine, argument}, prover_,
+                              budget_);
+        return true;
+      }
+      std::optional<Formula> cut = cut_off(*marking, attempt.budget);
+      if (!cut) break;
+      progress.cuts.push_back(std::move(*cut));
+    }
+    return false;
+  }
+
+  std::optional<Formula> cut_off(const Point& marking, const Budget& budget) {
+    for (const Formula& invariant : invariants_) {
+      if (!invariant.evaluate(marking)) return invariant;
+    }
+    const std::optional<Arcs> arcs = as_arcs(marking);
+    if (const auto half_space = arcs ? separator_.separate(*arcs, budget) : std::nullopt) {
+      return invariants_.emplace_back(half_space->formula());
+    }
+    return find_trap(marking, budget);
+  }
+
+  std::optional<Formula> find_trap(const Point& marking, const Budget& budget) {
+    const std::optional<Arcs> trap = find_empty_trap(net_, flow_.possible, marking, budget);
+    if (!trap) return std::nullopt;
+    facts_.push_back(greater(weighted_sum(*trap), 0));
+    return invariants_.emplace_back(facts_.back());
+  }
+
+  void solve_over_integers(const Formula& target, Progress& progress, const Attempt& attempt) {
+    if (!equation_) equation_.emplace(net_, findings_.model().initial, flow_.possible);
+    smt::Solver solver(prover_.context());
+    solver.add(equation_->formula() && base_ && target && all_of(facts_));
+    std::vector<smt::Switch> wishes;
+    while (findings_.is_open(attempt.target) && progress.solutions_followed < most_solutions_followed) {
+      if (!solver.is_satisfiable(attempt.budget, wishes)) {
+        if (wishes.empty()) return report_refutation(attempt.target);
+        wishes.clear();
+        continue;
+      }
+      const Point solution = solver.point(equation_->dimension());
+      if (const std::optional<Formula> fact = refine(solution, attempt.budget)) {
+        solver.add(*fact);
+        continue;
+      }
+      follow(solution, attempt.budget);
+      ++progress.solutions_followed;
+      wishes = {solver.add_switched(another_solution(solution))};
+    }
+  }
+
+  std::optional<Formula> refine(const Point& solution, const Budget& budget) {
+    if (std::optional<Formula> trap = find_trap(solution, budget)) return trap;
+    std::optional<Formula> fact = equation_->find_order_violation(solution);
+    if (!fact) fact = find_dead_transition(solution, budget);
+    if (fact) facts_.push_back(*fact);
+    return fact;
+  }
+
+  /// One that the solution fires, though no solution of the equation enables it.
+  std::optional<Formula> find_dead_transition(const Point& solution, const Budget& budget) {
+    if (!coverer_) coverer_.emplace(net_, flow_.possible, Separator::Excludes::AllAbove);
+    for (const TransitionId id : flow_.possible) {
+      if (solution[equation_->firings(id)] == 0 || tested_.contains(id)) continue;
+      const bool is_dead = coverer_->separate(net_.transitions[id].guard.needs, budget).has_value();
+      tested_.insert(id);
+      if (is_dead) return equal(Term::variable(equation_->firings(id)), 0);
+    }
+    return std::nullopt;
+  }
+
+  void follow(const Point& solution, const Budget& budget) {
+    const std::optional<State> start = to_state(configuration_of(net_, equation_->start_of(solution)));
+    if (!start) return;
+    std::vector<std::int64_t> firings(net_.transitions.size());
+    for (const TransitionId id : flow_.possible) {
+      firings[id] = *std::min<Integer>(solution[equation_->firings(id)], largest_weight).to_int64();
+    }
+    if (!walker_) walker_.emplace(findings_, Origin{engine, "fired from a solution of the state equation"}, budget_);
+    walker_->follow(*start, firings, random_, budget);
+  }
+
+  /// A run may have to borrow tokens, so this asks for more firings of some transition.
+  Formula another_solution(const Point& solution) {
+    std::vector<Formula> more;
+    for (const TransitionId id : flow_.possible) {
+      const Var firings = equation_->firings(id);
+      const Formula grows = greater(Term::variable(firings), solution[firings]);
+      if (random_.one_in(2)) more.push_back(grows);
+    }
+    return any_of(std::move(more));
+  }
+
+  void report_refutation(std::size_t target) {
+    EquationRefutation evidence{facts_};
+    evidence.facts.push_back(base_);
+    findings_.report_unreachable(target, {engine, "the state equation has no integer solution that could be a run"},
+                                 std::move(evidence));
+  }
+
+  Findings& findings_;
+  const Budget& budget_;
+  Random random_;
+  Prover prover_;
+  Net net_;
+  Flow flow_;
+  Formula base_;
+  Formula domain_;
+  Separator separator_;
+  std::vector<Formula> invariants_;  ///< each is inductive within `base_`
+  std::map<std::size_t, Progress> progress_;
+
+  std::optional<StateEquation> equation_;
+  std::vector<Formula> facts_;  ///< that hold of every run, and that the equation does not imply
+  std::optional<Separator> coverer_;
+  std::set<TransitionId> tested_;
+  std::optional<Walker> walker_;
+};
+
+}  // namespace
+
+void solve_state_equation(Findings& findings, const Budget& budget) {
+  EquationSolver solver(findings, budget);
+  work_in_rounds(findings, first_allowance, budget, [&](const Attempt& attempt) { solver.solve(attempt); });
+}
+
+}  // namespace flatacc

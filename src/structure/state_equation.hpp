@@ -1,0 +1,45 @@
+// The state equation: a reachable marking is an initial one plus a natural multiple of each effect of the transitions.
+// A transition that adds constants has one effect. One that transfers has its effect on the least marking that enables
+// it, and one more for each further token that it can move.
+#pragma once
+
+#include <span>
+
+#include "structure/net.hpp"
+
+namespace flatacc {
+
+/// The first effect is taken once in each step, and the others any number of times.
+std::vector<Arcs> effects_of(const NetTransition& transition);
+/// The distinct effects of these transitions that change something.
+std::vector<Arcs> all_effects(const Net& net, std::span<const TransitionId> transitions);
+
+/// Numbers the unknowns: the final marking, the initial marking, how often each transition fires, and the multiples of
+/// further effects.
+class StateEquation {
+ public:
+  /// Only the `possible` transitions fire. The net outlives the equation.
+  StateEquation(const Net& net, const StateSet& initial, std::span<const TransitionId> possible);
+
+  const Formula& formula() const { return formula_; }
+  Var start(Place place) const { return static_cast<Var>(net_.places() + place); }
+  Var firings(TransitionId id) const { return static_cast<Var>(2 * net_.places() + id); }
+  /// The unknowns up to the last of `firings`.
+  std::size_t dimension() const { return 2 * net_.places() + net_.transitions.size(); }
+  /// The initial marking of a solution.
+  Point start_of(const Point& solution) const;
+
+  /// A fact about all runs that this solution breaks, as no transition of some group can fire first, or last.
+  std::optional<Formula> find_order_violation(const Point& solution) const;
+
+ private:
+  std::optional<Formula> nothing_fires_first(std::span<const TransitionId> fired) const;
+  std::optional<Formula> nothing_fires_last(std::span<const TransitionId> fired, const Point& solution) const;
+  Formula some_fires(const std::vector<TransitionId>& group) const;
+
+  const Net& net_;
+  std::vector<TransitionId> possible_;
+  Formula formula_;
+};
+
+}  // namespace flatacc
