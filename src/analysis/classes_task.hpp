@@ -1,12 +1,11 @@
 #pragma once
 
 #include "analysis/task.hpp"
+#include "flatness/classes.hpp"
 
 namespace flatacc {
 
-struct Classification {};
-
-/// Null unless the request asks for it.
+/// Every class if the request asks for them, and the structural ones if it has another question. Otherwise null.
 std::unique_ptr<Task> classes_task(const TaskContext& context);
 
 }  // namespace flatacc
