@@ -1,0 +1,89 @@
+#include "suite/runner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <csignal>
+#include <cstring>
+#include <mutex>
+#include <thread>
+
+#include "runtime/errors.hpp"
+#include "runtime/subprocess.hpp"
+#include "suite/reports.hpp"
+
+namespace flatacc::suite {
+namespace {
+
+constexpr std::chrono::milliseconds tick(200);
+constexpr int signal_exit_base = 128;
+constexpr std::size_t longest_last_words = 2000;
+
+CaseResult result_of(const ProcessResult& process) {
+  if (std::optional<CaseResult> told = decode_case(process.output); told && process.exit_code == 0) return *told;
+  const int signal = process.exit_code - signal_exit_base;
+  CaseResult result;
+  if (signal == SIGALRM) {
+    result.note(Outcome::Unknown, "time limit");
+    return result;
+  }
+  result.note(Outcome::Error, signal > 0 ? fmt::format("crashed: {}", strsignal(signal))
+                                         : fmt::format("crashed: exit code {}", process.exit_code));
+  if (!process.errors.empty()) result.note(Outcome::Error, process.errors.substr(0, longest_last_words));
+  return result;
+}
+
+CaseResult run_case(const Case& one, std::vector<std::string> command, const Budget& budget) {
+  const double started = budget.elapsed_seconds();
+  command.push_back(std::filesystem::absolute(one.path));
+  CaseResult result;
+  try {
+    result = result_of(run_process(command, "", budget));
+  } catch (const Stopped& stop) {
+    result.note(Outcome::Unknown, stop.what());
+  } catch (const InputError& error) {
+    result.note(Outcome::Error, error.what());
+  }
+  result.name = one.name;
+  result.seconds = budget.elapsed_seconds() - started;
+  return result;
+}
+
+}  // namespace
+
+std::vector<CaseResult> run_cases(const std::vector<Case>& cases, const std::vector<std::string>& command,
+                                  std::size_t jobs, const Observer& observer, const Budget& budget) {
+  std::mutex mutex;
+  std::condition_variable changed;
+  std::vector<std::optional<CaseResult>> slots(cases.size());
+  Progress progress;
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < cases.size(); i = next++) {
+      CaseResult result = run_case(cases[i], command, budget);
+      const std::lock_guard lock(mutex);
+      ++progress.finished;
+      if (result.outcome > Outcome::Passed) ++progress.troubled;
+      slots[i] = std::move(result);
+      changed.notify_all();
+    }
+  };
+  std::vector<std::jthread> workers;
+  while (workers.size() < std::min(jobs, cases.size())) workers.emplace_back(work);
+
+  std::vector<CaseResult> results;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    std::unique_lock lock(mutex);
+    progress.waiting_for = cases[i].name;
+    do {
+      observer.on_progress(progress);
+    } while (!changed.wait_for(lock, tick, [&] { return slots[i].has_value(); }));
+    results.push_back(std::move(*slots[i]));
+    lock.unlock();
+    observer.on_result(results.back());
+  }
+  return results;
+}
+
+}  // namespace flatacc::suite

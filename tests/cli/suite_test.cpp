@@ -1,0 +1,162 @@
+#include <gtest/gtest.h>
+
+#include <nlohmann/json.hpp>
+
+#include "suite/reports.hpp"
+#include "suite/runner.hpp"
+#include "support/shell.hpp"
+
+namespace flatacc {
+namespace {
+
+using testing::read_file;
+using testing::shell;
+using testing::ShellResult;
+
+const std::string countdown = "counters x, y; init: x = 3; transition t: do x -= 1, y += 1;\n";
+// post* is a parabola, so no engine ever ends on it.
+const std::string endless = "counters x, y; init: true; transition t: do x += 1, y += x;\n";
+
+class Suite : public ::testing::Test {
+ protected:
+  void write(const std::string& name, const std::string& content) { folder_.write(name, content); }
+  std::string read(const std::string& name) { return read_file(folder_.path(name)); }
+  ShellResult in_folder(const std::string& command) { return shell("cd '" + folder_.path() + "'\n" + command); }
+
+  /// What the suite prints.
+  std::string run(int exit_code, const std::string& options = "") {
+    const ShellResult result = in_folder("flatacc --suite . " + options);
+    EXPECT_EQ(result.exit_code, exit_code) << result.out << result.err;
+    return result.out + result.err;
+  }
+
+ private:
+  testing::Scratch folder_;
+};
+
+::testing::AssertionResult has(const std::string& text, const std::string& part) {
+  if (text.find(part) != std::string::npos) return ::testing::AssertionSuccess();
+  return ::testing::AssertionFailure() << "no '" << part << "' in:\n" << text;
+}
+
+TEST(Examples, PassAsASuite) {
+  const ShellResult result = shell("flatacc --suite examples");
+  EXPECT_EQ(result.exit_code, 0) << result.out << result.err;
+}
+
+TEST_F(Suite, APropertyMustHoldUnlessAnotherVerdictIsExpected) {
+  write("m.ca", countdown + "never done: x = 0;");
+  EXPECT_TRUE(has(run(1), "run    t^3"));
+  write("m.ca.expect", "expect done: violated;");
+  EXPECT_TRUE(has(run(0), "1 passed"));
+  write("m.ca.expect", "expect don: violated;");
+  EXPECT_TRUE(has(run(1), "did you mean 'done'?"));
+}
+
+TEST_F(Suite, ComparesSetsByMeaningAndShowsADifference) {
+  write("m.ca", countdown + "expect post*: 2 * x = 6 - 2 * y and x < 7;");
+  run(0);
+  write("m.ca", countdown + "expect post*: x + y = 3 and x >= 1;");
+  EXPECT_TRUE(has(run(1), "post* has a configuration that the expected set lacks:\n      x = 0 and y = 3"));
+}
+
+TEST_F(Suite, OptionsAreSplitLikeACommandAndAddToTheProperties) {
+  write("deep/er/m.spec", "vars a b rules a >= 1 -> a' = a - 1, b' = b + 1; init a = 1, b = 0 target b >= 2");
+  write("deep/er/m.expect",
+        R"(options "--init 'a = 2' --never 'b > 2'"; expect target: violated; expect never1: holds;)");
+  EXPECT_TRUE(has(run(0), "deep/er/m.spec"));
+  write("deep/er/m.expect", R"(options "-o stolen.json";)");
+  EXPECT_TRUE(has(run(1), "cannot ask for any output"));
+}
+
+TEST_F(Suite, ComparesWithSavedSetsWhichAreNoCases) {
+  write("a/m.ca", countdown + R"(compare "saved/set.ca";)");
+  write("a/saved/set.ca", "counters x, y; set: x + y = 3;");
+  EXPECT_TRUE(has(run(0), "1 passed, 1 skipped"));
+  write("a/saved/set.ca", "counters x, y; set: x + y <= 3;");
+  EXPECT_TRUE(has(run(1), "saved/set.ca\": violated"));
+}
+
+TEST_F(Suite, ABaselineChangesOnlyWhenItsMeaningDoes) {
+  write("m.ca", countdown);
+  EXPECT_TRUE(has(run(0, "--update"), "recorded m.ca.baseline"));
+  auto baseline = nlohmann::json::parse(read("m.ca.baseline"));
+  baseline["sets"]["post*"] = {"3 - y = x"};
+  write("m.ca.baseline", baseline.dump());
+  run(0, "--update");
+  EXPECT_EQ(read("m.ca.baseline"), baseline.dump());
+
+  write("m.ca", countdown + "transition leak: do x -= 1;");
+  EXPECT_TRUE(has(run(1), "that the baseline lacks"));
+  EXPECT_TRUE(has(run(0, "--update"), "updated m.ca.baseline"));
+  run(0);
+}
+
+TEST_F(Suite, ABaselineHoldsTheBranchesOfAStrategy) {
+  const auto with_test = [](const std::string& formula) {
+    return "model m { var x; states p; } strategy s { Region init := {x = 1}; if isEmpty(init && {" + formula +
+           "}) then print(\"a\"); endif }";
+  };
+  write("m.fst", with_test("x = 2"));
+  run(0, "--update");
+  write("m.fst", with_test("x = 1"));
+  EXPECT_TRUE(has(run(1), "the branches: else; the baseline has: then"));
+}
+
+TEST_F(Suite, NeverOverwritesAFileOfAnotherToolOrVersion) {
+  write("m.ca", countdown);
+  for (const char* foreign : {"states: 4\n", R"({"format": "flatacc baseline", "version": 2})"}) {
+    write("m.ca.baseline", foreign);
+    EXPECT_TRUE(has(run(1, "--update"), "move it away"));
+    EXPECT_EQ(read("m.ca.baseline"), foreign);
+  }
+}
+
+TEST_F(Suite, ATimeOutOrABadFileCostsOneCase) {
+  write("good.ca", countdown);
+  write("slow.ca", endless + R"(options "--timeout 0.05";)");
+  EXPECT_TRUE(has(run(3, "--update --timeout 60"), "1 passed, 1 unknown"));
+  EXPECT_EQ(read("slow.ca.baseline"), "");
+  write("bad <&\x01\xff.ca", "counters x; transition");
+  write("lost.ca.expect", "");
+  write(".hidden/bad.ca", "?");
+  EXPECT_TRUE(has(run(1, "--jobs 2 --junit r.xml --json r.json"), "1 passed, 2 errors, 1 unknown"));
+  EXPECT_EQ(in_folder("xmllint --xpath 'count(//testcase/error)' r.xml").out, "2\n");
+  const auto json = nlohmann::json::parse(read("r.json"));
+  EXPECT_EQ(json["summary"]["error"], 2);
+  EXPECT_EQ(json["cases"][1]["name"], "good.ca");
+}
+
+TEST_F(Suite, RefusesASelectionThatMakesNoSense) {
+  EXPECT_TRUE(has(run(2), "holds no model"));
+  write("m.ca", countdown);
+  for (const char* options :
+       {"--filter other", "--filter '('", "--shard 0/2", "--shard 3/2", "--shard 1", "--jobs 0"}) {
+    run(2, options);
+  }
+  EXPECT_TRUE(has(run(0, "--shard 2/2"), "0 passed"));
+}
+
+TEST_F(Suite, ShardsUnderGnuParallelRunEachCaseOnce) {
+  for (const char* name : {"a.ca", "b.ca", "c/d.ca", "e.ca", "skip.ca"}) write(name, countdown);
+  const ShellResult result = in_folder(
+      "PARALLEL_HOME=$PWD/.parallel parallel flatacc --suite . --filter '^[a-e]' --shard {}/3 --junit shard-{}.xml "
+      "::: 1 2 3 >/dev/null || exit\n"
+      "xmllint --xpath '//testcase/@name' shard-*.xml | sort | tr -d '\\n'");
+  EXPECT_EQ(result.out, R"( name="a.ca" name="b.ca" name="c/d.ca" name="e.ca")") << result.err;
+}
+
+TEST(SuiteRunner, ACrashOrAnOverrunFailsOneCase) {
+  const std::string script = "case $0 in *crash) kill -KILL $$;; *hang) kill -ALRM $$;; *mute) ;; *) echo '" +
+                             suite::encode_case({}) + "';; esac";
+  const std::vector<suite::Case> cases = {{"1", "crash"}, {"2", "hang"}, {"3", "mute"}, {"4", "fine"}};
+  std::string seen;
+  const suite::Observer observer{
+      [&](const suite::CaseResult& result) { seen += result.name + name_of(result.outcome); },
+      [](const suite::Progress&) {}};
+  suite::run_cases(cases, {"/bin/sh", "-c", script}, 2, observer, Budget());
+  EXPECT_EQ(seen, "1error2unknown3error4passed");
+}
+
+}  // namespace
+}  // namespace flatacc
