@@ -4,6 +4,8 @@
 #include "safety/directed.hpp"
 #include "safety/equation.hpp"
 #include "safety/walk.hpp"
+#include "templates/templates.hpp"
+#include "threshold/threshold.hpp"
 
 namespace flatacc {
 
@@ -11,10 +13,12 @@ std::vector<Engine> verdict_engines() {
   constexpr auto targets = Engine::Finds::TargetsOnly;
   // The delays let breadth-first search, whose runs are the shortest, answer small models alone.
   return {
+      {.name = threshold_engine, .run = decide_by_thresholds, .finds = targets, .delay = 5'000},
       {.name = "backward", .run = cover_backwards, .finds = targets, .delay = 5'000},
       {.name = "walk", .run = walk_randomly, .finds = targets, .delay = 10'000},
       {.name = "equation", .run = solve_state_equation, .finds = targets, .delay = 10'000},
       {.name = "directed", .run = search_directed, .finds = targets, .delay = 20'000},
+      {.name = "templates", .run = refute_by_templates, .finds = targets, .delay = 20'000},
   };
 }
 
