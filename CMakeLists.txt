@@ -16,18 +16,19 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
 add_link_options("LINKER:--as-needed")
 
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(isl REQUIRED IMPORTED_TARGET isl>=0.27)
-pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
-find_package(Z3 CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(CLI11 CONFIG REQUIRED)
-find_package(pugixml CONFIG REQUIRED)
-pkg_check_modules(highs REQUIRED IMPORTED_TARGET highs)
-find_library(BLISS_LIBRARY bliss REQUIRED)
-find_path(SPIRIT_INCLUDE_DIR boost/spirit/home/x3.hpp REQUIRED)
+option(FLATACC_WITH_SPOT "Check LTL properties. Spot puts the build under the GPL." ON)
+set(FLATACC_PROGRAM_PATH "" CACHE STRING "Where to look for iscc, zsolve and dot before PATH")
+include(CTest)
+include(src/package/dependencies.cmake)
+
+foreach(asset page.css plot.js stepper.js)
+  string(MAKE_C_IDENTIFIER ${asset} variable)
+  file(READ src/report/html/${asset} ${variable})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/report/html/${asset})
+endforeach()
+configure_file(src/report/html/page_assets.hpp.in generated/page_assets.hpp @ONLY)
+set_source_files_properties(src/report/html/markup.cpp src/report/html/model_page.cpp
+  PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp grammar/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/main\\.cpp$")
@@ -39,24 +40,22 @@ target_link_libraries(flatacc_library
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE PkgConfig::isl PkgConfig::gmp z3::libz3 nlohmann_json::nlohmann_json CLI11::CLI11
           pugixml::pugixml PkgConfig::highs ${BLISS_LIBRARY})
-
-option(FLATACC_WITH_SPOT "Check LTL properties. Spot puts the build under the GPL." ON)
 if(FLATACC_WITH_SPOT)
-  pkg_check_modules(spot REQUIRED IMPORTED_TARGET libspot>=2.16 libbddx)
   target_link_libraries(flatacc_library PRIVATE PkgConfig::spot)
   target_compile_definitions(flatacc_library PUBLIC FLATACC_WITH_SPOT)
 endif()
 
-set(FLATACC_PROGRAM_PATH "" CACHE STRING "Where to look for iscc and other programs before PATH")
+set(program_path "${isl_PREFIX}/bin:${FLATACC_PROGRAM_PATH}")
 set_source_files_properties(src/runtime/subprocess.cpp
-  PROPERTIES COMPILE_DEFINITIONS FLATACC_DEPENDENCY_PROGRAMS="${isl_PREFIX}/bin:${FLATACC_PROGRAM_PATH}")
+  PROPERTIES COMPILE_DEFINITIONS FLATACC_DEPENDENCY_PROGRAMS="${program_path}")
 
 set_source_files_properties(src/cli/options.cpp PROPERTIES COMPILE_DEFINITIONS FLATACC_VERSION="${PROJECT_VERSION}")
 
 add_executable(flatacc src/cli/main.cpp)
 target_link_libraries(flatacc PRIVATE flatacc_library)
 
-include(CTest)
+include(src/package/install.cmake)
+
 if(BUILD_TESTING)
   add_executable(baseline bench/baseline.cpp)
   target_link_libraries(baseline PRIVATE flatacc_library PkgConfig::isl z3::libz3)

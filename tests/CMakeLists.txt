@@ -1,5 +1,3 @@
-find_package(GTest CONFIG REQUIRED)
-
 # Tests are compiled without optimisation: the time goes into the library, and they build three times faster.
 add_compile_options(-O0)
 

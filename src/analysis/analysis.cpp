@@ -58,8 +58,8 @@ void Analysis::run(const std::function<void()>& on_answered) {
 }
 
 Result Analysis::result() const {
-  const std::string reason = describe(budget_.stop_reason());
-  Result result;
+  Result result{.stop_reason = budget_.stop_reason()};
+  const std::string reason = describe(result.stop_reason);
   for (const Property& property : request_.properties) {
     result.properties.push_back({.name = property.name, .kind = property.kind, .reason = reason});
   }

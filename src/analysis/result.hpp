@@ -76,6 +76,8 @@ struct Result {
   /// The name of each of those that was asked for and has no exact answer.
   std::vector<std::string> unanswered;
   std::vector<EngineEffort> efforts;
+  /// The limit that ended the analysis, if one did.
+  StopReason stop_reason = StopReason::None;
   double seconds = 0;
 };
 

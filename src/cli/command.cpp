@@ -7,11 +7,12 @@
 #include <cstdlib>
 
 #include "analysis/analysis.hpp"
+#include "analysis/mistakes.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/output.hpp"
-#include "cli/request.hpp"
 #include "cli/supervisor.hpp"
 #include "formats/save.hpp"
+#include "report/html/model_page.hpp"
 #include "runtime/errors.hpp"
 
 namespace flatacc::cli {
@@ -29,6 +30,9 @@ void catch_interrupts() {
   action.sa_flags = SA_RESETHAND | SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
+  // A closed pipe and a limit on file size become errors of the write that meets them.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 /// One run on one model. Threads may outlast its methods, so it is never destroyed.
@@ -39,7 +43,9 @@ class ModelCommand {
   ExitCode run() {
     load();
     const Result result = analyse();
+    warn_about_post_star(result);
     write(result, budget_for_writing());
+    if (!options_.report.empty()) deliver(options_.report, html::model_page(options_.model, document_, result));
     if (options_.stats) print_statistics(result);
     if (has_violation(result)) return ExitCode::Violated;
     return open_questions(result).empty() ? ExitCode::Answered : ExitCode::Unknown;
@@ -49,18 +55,33 @@ class ModelCommand {
   void load() {
     const auto job = [this](const auto&) {
       document_ = load_document(options_.model, options_.load, budget_);
-      analysis_.emplace(document_, make_request(options_, document_, budget_), budget_);
+      Request request = make_request(options_.query, document_, options_.model, budget_);
+      if (!options_.quiet) suspicions_ = mistakes_.emplace(document_).in_structure(request);
+      analysis_.emplace(document_, std::move(request), budget_);
     };
     if (!supervise(budget_, job, progress([] { return std::string("reading the model"); }))) {
       throw Stopped(budget_.stop_reason());
     }
     if (options_.quiet) return;
     for (const std::string& warning : document_.warnings) fmt::print(stderr, "{}\n", warning);
+    warn(suspicions_);
+  }
+
+  void warn(const std::vector<std::string>& phrases) const {
+    for (const std::string& phrase : phrases) fmt::print(stderr, "{}: warning: {}\n", options_.model, phrase);
+  }
+
+  /// Scripts that read another format should not wait for a solver to start.
+  void warn_about_post_star(const Result& result) {
+    if (!mistakes_ || options_.format != Format::Text || !result.post_star) return;
+    if (const Approximation& found = result.post_star->best; found.precision == Precision::Exact) {
+      warn(mistakes_->in_post_star(found.set, budget_));
+    }
   }
 
   Result analyse() {
     // Statistics are complete only when the losers have returned.
-    const auto job = [this](const std::function<void()>& done) { analysis_->run(options_.stats ? nullptr : done); };
+    const auto job = [this](const std::function<void()>& done) { analysis_->run(options_.stats || !options_.report.empty() ? nullptr : done); };
     supervise(budget_, job, progress([this] {
                 return fmt::format("working on {}", fmt::join(open_questions(analysis_->result()), ", "));
               }));
@@ -94,6 +115,8 @@ class ModelCommand {
   Options options_;
   Budget budget_;
   Document document_;
+  std::optional<MistakeFinder> mistakes_;
+  std::vector<std::string> suspicions_;
   std::optional<Analysis> analysis_;
 };
 

@@ -1,22 +1,20 @@
 #include "cli/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <filesystem>
+#include <ranges>
 
 #include "analysis/engines.hpp"
+#include "cli/manual.hpp"
+#include "cli/output.hpp"
+#include "grammar/source.hpp"
 #include "runtime/errors.hpp"
 
 namespace flatacc::cli {
 namespace {
-
-constexpr const char* exit_codes = R"(Exit codes:
-  0  everything is answered, and every property holds
-  1  a property is violated
-  2  bad usage or bad input
-  3  nothing is violated, but something is unknown or not exact
-  4  a self-check failed: a bug in flatacc)";
 
 constexpr const char* tasks_heading = "Tasks (with none: the model's properties, or else post*)";
 
@@ -38,17 +36,26 @@ CLI::Option* add_repeatable(CLI::App& app, const char* name, std::vector<std::st
   return app.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
 }
 
+/// The help shows the choices as `a|b|c`, where the shell completions find them too.
+void limit_to(CLI::Option* option, const std::vector<std::string>& choices) {
+  option->type_name(fmt::to_string(fmt::join(choices, "|")))
+      ->check([choices](const std::string& given) -> std::string {
+        if (std::ranges::find(choices, given) != choices.end()) return "";
+        return fmt::format("{} is not one of {}{}", cited(given), fmt::join(choices, ", "), suggestion(given, choices));
+      });
+}
+
 void add_tasks(CLI::App& app, Options& options) {
-  Request& request = options.request;
+  Request& request = options.query.request;
   app.add_flag("--post-star", request.post_star, "The set reachable from the initial set");
-  app.add_option("--pre-star", options.pre_star, "The set from which F is reachable")->type_name("F");
+  app.add_option("--pre-star", options.query.pre_star, "The set from which F is reachable")->type_name("F");
   app.add_flag("--relation", request.relation, "The global reachability relation");
-  app.add_flag("--check", options.check, "Check the model's own properties");
-  add_repeatable(app, "--never", options.never, "F", "Check that F is never reached");
-  add_repeatable(app, "--reachable", options.reachable, "F", "Check that F can be reached");
-  add_repeatable(app, "--ltl", options.ltl, "F", "Check that every fair run satisfies F");
-  add_repeatable(app, "--properties", options.property_files, "FILE", "Check a contest or TAPAAL property file");
-  app.add_flag("--deadlock", options.deadlock, "Check that no deadlock is reached");
+  app.add_flag("--check", options.query.check, "Check the model's own properties");
+  add_repeatable(app, "--never", options.query.never, "F", "Check that F is never reached");
+  add_repeatable(app, "--reachable", options.query.reachable, "F", "Check that F can be reached");
+  add_repeatable(app, "--ltl", options.query.ltl, "F", "Check that every fair run satisfies F");
+  add_repeatable(app, "--properties", options.query.property_files, "FILE", "Check a contest or TAPAAL property file");
+  app.add_flag("--deadlock", options.query.deadlock, "Check that no deadlock is reached");
   app.add_flag("--live", request.live, "Check that every transition can always fire again");
   app.add_flag("--safe-parameters", request.safe_parameters, "The parameter values for which each property holds");
   app.add_flag("--bounds", request.bounds, "Each counter's largest value, and the transitions that never fire");
@@ -83,17 +90,15 @@ void add_model_options(CLI::App& app, LoadOptions& load) {
          "Fix a parameter or override a constant")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
-  app.add_option_function<std::string>(
-         "--domain",
-         [&](const std::string& name) { load.domain = name == "nat" ? Domain::Naturals : Domain::Integers; },
-         "Count over the naturals or the integers")
-      ->type_name("")
-      ->check(CLI::IsMember({"nat", "int"}));
+  const auto set_domain = [&](const std::string& name) { load.domain = name == "nat" ? Domain::Naturals : Domain::Integers; };
+  limit_to(app.add_option_function<std::string>("--domain", set_domain, "Count over the naturals or the integers"), {"nat", "int"});
 }
 
 void add_output_options(CLI::App& app, Options& options, std::string& format) {
-  app.add_option("--format", format, "The format of the answer")->type_name("")->check(CLI::IsMember(formats));
+  const auto names = std::views::keys(formats);
+  limit_to(app.add_option("--format", format, "The format of the answer"), {names.begin(), names.end()});
   app.add_option("-o,--output", options.output, "Write to FILE, in the format of its extension")->type_name("FILE");
+  app.add_option("--report", options.report, "Also write a page with a diagram and a plot")->type_name("FILE.html");
   app.add_flag("--full", options.full, "Print a set whole, even if it does not fit the terminal");
   app.add_flag("--stats", options.stats, "Tell on standard error what each engine did");
   app.add_flag("--quiet", options.quiet, "No progress and no warnings");
@@ -108,16 +113,11 @@ void add_engine_options(CLI::App& app, Options& options) {
   app.add_option("--jobs", options.limits.jobs, "Run N engines at once, not all; 1 is reproducible")
       ->type_name("N")
       ->check(natural);
-  app.add_option("--engine", options.request.engine, "Run one engine, not all")
-      ->type_name("")
-      ->check(CLI::IsMember(engine_names()));
-  app.add_option("--ltl-engine", options.request.ltl.engine, "Run one LTL engine, not the best few")
-      ->type_name("")
-      ->check(CLI::IsMember(ltl_engine_names()));
-  add_repeatable(app, "--ltl-without", options.request.ltl.without, "", "Switch off an LTL inclusion or reduction")
-      ->check(CLI::IsMember(ltl_technique_names()));
-  app.add_flag("!--no-reduce", options.request.may_reduce, "Work on the model as it is");
-  app.add_option("--seed", options.request.seed, "The seed of random choices")->type_name("N");
+  limit_to(app.add_option("--engine", options.query.request.engine, "Run one engine, not all"), engine_names());
+  limit_to(app.add_option("--ltl-engine", options.query.request.ltl.engine, "Run one LTL engine, not the best few"), ltl_engine_names());
+  limit_to(add_repeatable(app, "--ltl-without", options.query.request.ltl.without, "", "Switch off an LTL inclusion or reduction"), ltl_technique_names());
+  app.add_flag("!--no-reduce", options.query.request.may_reduce, "Work on the model as it is");
+  app.add_option("--seed", options.query.request.seed, "The seed of random choices")->type_name("N");
 }
 
 Format format_of(const std::string& name, const std::string& output) {
@@ -127,16 +127,36 @@ Format format_of(const std::string& name, const std::string& output) {
   return found == formats.end() ? Format::Text : found->second;
 }
 
+std::vector<OptionHelp> help_of(const CLI::App& app) {
+  std::vector<OptionHelp> all;
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_lnames().empty()) continue;
+    all.push_back({option->get_lnames().front(), option->get_expected_min() == 0 ? "" : option->get_type_name(),
+                   option->get_description(), option->get_group()});
+  }
+  return all;
+}
+
+InputError stray_argument(const CLI::App& app) {
+  const std::string word = app.remaining().front();
+  if (!word.starts_with('-')) return usage_error(fmt::format("unexpected {}: name one model, and quote a formula", cited(word)));
+  std::vector<std::string> names = {"--suite"};
+  for (const OptionHelp& option : help_of(app)) names.push_back("--" + option.name);
+  return usage_error(fmt::format("unknown option {}{}", cited(word), suggestion(word.substr(0, word.find('=')), names)));
+}
+
 }  // namespace
 
 std::optional<Options> parse_options(int count, const char* const* arguments) {
   Options options;
   std::string format;
-  CLI::App app("Computes what a counter automaton or a Petri net can reach, exactly.", "flatacc");
-  app.usage("Usage: flatacc MODEL [TASK...] [OPTION...]");
-  app.footer(exit_codes);
+  CLI::App app(purpose, "flatacc");
+  app.usage("Usage: flatacc MODEL [TASK...] [OPTION...]\n       flatacc --suite DIR [OPTION...]    (see flatacc --suite --help)");
+  app.footer(fmt::format("Exit codes:\n{}", exit_code_help));
   app.get_formatter()->enable_footer_formatting(false);
   app.set_version_flag("--version", "flatacc " FLATACC_VERSION);
+  std::string generated;
+  limit_to(app.add_option("--generate", generated, "Print the manual page, or a shell's completions"), {"man", "bash", "zsh", "fish"});
   app.add_option("MODEL", options.model, "A model file, or - for standard input")->type_name("");
   app.option_defaults()->group(tasks_heading);
   add_tasks(app, options);
@@ -151,12 +171,19 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
   } catch (const CLI::Success& request) {
     app.exit(request);
     return std::nullopt;
+  } catch (const CLI::ExtrasError&) {
+    throw stray_argument(app);
   } catch (const CLI::ParseError& error) {
     throw usage_error(error.what());
   }
+  if (!generated.empty()) {
+    deliver("-", generate(generated, help_of(app)));
+    return std::nullopt;
+  }
   if (options.model.empty()) throw usage_error("name a model");
-  options.has_task = std::ranges::any_of(app.parse_order(),
+  options.query.has_task = std::ranges::any_of(app.parse_order(),
                                          [](const CLI::Option* given) { return given->get_group() == tasks_heading; });
+  if (options.flatten) options.query.request.path_scheme = true;
   options.format = format_of(format, options.writes_model() ? "" : options.output);
   return options;
 }

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "formats/written_form.hpp"
+#include "report/advice.hpp"
 #include "report/sections.hpp"
 #include "report/wording.hpp"
 #include "simplify/simplify.hpp"
@@ -88,14 +89,19 @@ std::string set_section(const Model& model, const NamedSet& named, const Approxi
 
 }  // namespace
 
-std::string text_report(const Model& model, const Result& result, const TextOptions& options, const Budget& budget) {
+std::string sets_text(const Model& model, const Result& result, const TextOptions& options, const Budget& budget) {
   std::vector<std::string> sections;
   for (const NamedSet& set : named_sets(result)) {
     sections.push_back(set_section(model, set, set.result.best, options, budget));
     if (set.result.other) sections.push_back(set_section(model, set, *set.result.other, options, budget));
   }
-  sections.push_back(verdict_lines(model, result));
+  return fmt::to_string(fmt::join(sections, "\n"));
+}
+
+std::string text_report(const Model& model, const Result& result, const TextOptions& options, const Budget& budget) {
+  std::vector<std::string> sections = {sets_text(model, result, options, budget), verdict_lines(model, result)};
   for_each_section(result, [&](const auto& section) { sections.push_back(section_text(section, model, budget)); });
+  sections.push_back(advice_text(model, result));
   if (options.with_time) sections.push_back(fmt::format("time: {:.3f} s\n", result.seconds));
   std::erase(sections, "");
   return fmt::to_string(fmt::join(sections, "\n"));

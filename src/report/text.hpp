@@ -19,6 +19,8 @@ struct TextOptions {
   bool with_time = true;
 };
 
+/// post* and pre*, each under its headline.
+std::string sets_text(const Model& model, const Result& result, const TextOptions& options, const Budget& budget);
 /// The report for people, as docs/output.md describes it. If the budget ends, sets are only less short.
 std::string text_report(const Model& model, const Result& result, const TextOptions& options, const Budget& budget);
 

@@ -11,7 +11,7 @@
 
 namespace flatacc {
 
-/// Looks among the programs installed with the libraries that flatacc was built with, and then on PATH.
+/// Looks among the programs installed with flatacc, then among those that it was built beside, and then on PATH.
 std::optional<std::filesystem::path> find_program(const std::string& name);
 
 /// A private directory for the files of a program, removed with all that it holds.

@@ -1,0 +1,33 @@
+# An installation stands alone: bundle.cmake copies in the libraries and programs that are not the system's own.
+set(package ${CMAKE_CURRENT_LIST_DIR})
+
+add_custom_command(TARGET flatacc POST_BUILD VERBATIM
+  COMMAND flatacc --generate man > flatacc.1
+  COMMAND flatacc --generate bash > flatacc.bash
+  COMMAND flatacc --generate zsh > _flatacc
+  COMMAND flatacc --generate fish > flatacc.fish)
+
+set_target_properties(flatacc PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/flatacc")
+install(TARGETS flatacc DESTINATION bin)
+install(TARGETS flatacc_library DESTINATION lib)
+install(FILES src/api/flatacc.hpp DESTINATION include/flatacc)
+install(FILES ${PROJECT_BINARY_DIR}/flatacc.1 DESTINATION share/man/man1)
+install(FILES ${PROJECT_BINARY_DIR}/flatacc.bash DESTINATION share/bash-completion/completions RENAME flatacc)
+install(FILES ${PROJECT_BINARY_DIR}/_flatacc DESTINATION share/zsh/site-functions)
+install(FILES ${PROJECT_BINARY_DIR}/flatacc.fish DESTINATION share/fish/vendor_completions.d)
+install(FILES README.md CONTRIBUTING.md DESTINATION share/doc/flatacc)
+install(DIRECTORY docs examples DESTINATION share/doc/flatacc)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(flatacc-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${package}/flatacc-config.cmake ${PROJECT_BINARY_DIR}/flatacc-config-version.cmake
+        DESTINATION lib/cmake/flatacc)
+
+install(CODE "
+  set(flatacc \"$<TARGET_FILE:flatacc>\")
+  set(program_path \"${program_path}\")
+  include(\"${package}/bundle.cmake\")")
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_STRIP_FILES ON)
+include(CPack)

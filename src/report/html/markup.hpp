@@ -1,0 +1,18 @@
+// What every HTML page shares. A page is one file that loads nothing.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace flatacc::html {
+
+/// Safe between tags and in a quoted attribute.
+std::string escaped(std::string_view text);
+/// A heading and its content, or nothing if there is no content. Both are markup.
+std::string section(std::string_view heading, std::string_view content);
+/// A word in the colour of its kind: "good", "bad" or "open".
+std::string badge(std::string_view kind, std::string_view text);
+/// `title` is text, and `body` is markup.
+std::string page(std::string_view title, std::string_view body);
+
+}  // namespace flatacc::html

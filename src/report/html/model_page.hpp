@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/result.hpp"
+
+namespace flatacc::html {
+
+/// The page of `--report`. Each of its costly parts has a few seconds, and says so if they did not suffice.
+std::string model_page(const std::string& title, const Document& document, const Result& result);
+
+}  // namespace flatacc::html
