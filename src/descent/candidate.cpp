@@ -55,8 +55,21 @@ void Candidate::absorb_samples(const Budget& budget) {
   budget.spend(work);
 }
 
-void Candidate::cut(Location location, const Formula& clause, bool is_doubtful) {
-  places_[location].cuts.push_back({clause, CompiledFormula(clause), is_doubtful});
+void Candidate::cut(const State& origin, const Formula& clause, bool is_doubtful, std::span<const State> misses) {
+  const Location location = location_of(origin);
+  Cut added{clause, CompiledFormula(clause), origin, is_doubtful};
+  // Only a cut that removes more misses replaces another, so that two cannot oust each other for ever.
+  std::erase_if(places_[location].cuts, [&](const Cut& old) {
+    if (added.test.evaluate(old.origin)) return false;
+    bool removes_more = false;
+    for (const State& miss : misses) {
+      if (location_of(miss) != location || old.test.evaluate(miss) == added.test.evaluate(miss)) continue;
+      if (added.test.evaluate(miss)) return false;
+      removes_more = true;
+    }
+    return removes_more;
+  });
+  places_[location].cuts.push_back(std::move(added));
   rebuild(location);
 }
 

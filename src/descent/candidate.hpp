@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "descent/samples.hpp"
@@ -16,14 +17,16 @@ class Candidate {
   const StateSet& set() const { return set_; }
   /// For a state of the domain.
   bool contains(StateView state) const;
+  bool spans(StateView state) const { return places_[location_of(state)].in_lattice.evaluate(state); }
   /// Grows with each change.
   std::size_t version() const { return version_; }
 
   /// Grows to hold the samples that are new, retracting the cuts that they refute.
   void absorb_samples(const Budget& budget);
-  /// Keeps only the points of the location where `clause` holds, as all samples must.
+  /// Keeps only the points of the origin's location where `clause` holds, as all samples must and the origin must not.
+  /// It replaces the cuts that it seems to imply, to judge by their origins and the `misses`.
   /// A doubtful cut is one that a longer search might have avoided.
-  void cut(Location location, const Formula& clause, bool is_doubtful);
+  void cut(const State& origin, const Formula& clause, bool is_doubtful, std::span<const State> misses);
   /// To be called when the set is closed: its cuts are then true.
   void confirm_cuts();
   void retract_doubtful_cuts();
@@ -32,6 +35,7 @@ class Candidate {
   struct Cut {
     Formula clause;
     CompiledFormula test;
+    State origin;
     bool is_doubtful;
   };
   struct Place {

@@ -4,10 +4,12 @@
 #include <functional>
 #include <optional>
 #include <set>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
-#include "descent/samples.hpp"
+#include "descent/separators.hpp"
+#include "descent/vocabulary.hpp"
 
 namespace flatacc::descent {
 
@@ -17,22 +19,21 @@ class Cutter {
   Cutter(const Model& model, const Samples& samples);
 
   /// A clause that fails at the point, which is no sample, and holds at every sample of its location.
-  Formula clause_against(StateView point, const Budget& budget);
+  /// It prefers the clause that fails at most of the `misses`. More `effort` allows larger numbers in it.
+  Formula clause_against(StateView point, std::span<const State> misses, unsigned effort, const Budget& budget);
 
  private:
   /// A set of samples.
   using Bits = std::vector<std::uint64_t>;
-  /// Ever weaker literals, of which a cube uses the first.
-  using Ladder = std::vector<Formula>;
-  using Cell = std::vector<Ladder>;
+  using Literals = std::vector<Literal>;
   using Separator = std::function<std::optional<Formula>(const std::vector<StateId>&)>;
 
-  /// The thresholds at which cubes may test one term.
-  struct Scale {
-    Term term;
-    std::vector<Integer> thresholds;
-    std::vector<Formula> at_most;
-    std::vector<Formula> above;
+  /// Where all the conditions hold, the samples satisfy the conclusion.
+  struct Cut {
+    Literals conditions;
+    Formula conclusion;
+
+    Formula clause() const;
   };
   struct Column {
     CompiledFormula test;
@@ -40,20 +41,17 @@ class Cutter {
     std::size_t known = 0;
   };
 
-  const Bits& samples_where(const Formula& literal);
-  Bits samples_in(const Cell& cell, std::size_t skipped = SIZE_MAX);
-  Cell cell_around(const Point& point) const;
+  const Bits& samples_where(const Formula& test);
+  void narrow(Bits& bits, std::span<const Literal> literals);
   void note_directions();
 
-  std::optional<Formula> monotone_cut(StateView point, const Budget& budget);
-  std::optional<Formula> cube_cut(Cell cell, const Budget& budget);
-  std::optional<Formula> conditional_cut(Cell cell, const Separator& separate);
-  /// Drops and weakens literals for as long as the cell holds no sample, and returns its negation.
-  Formula widen(Cell cell);
+  std::optional<Formula> monotone_cut(StateView point, Modesty modesty, const Budget& budget);
+  std::optional<Cut> cube_cut(const Literals& literals, const Budget& budget);
+  std::optional<Cut> conditional_cut(Literals literals, const Separator& separate, const Budget& budget);
 
   const Model& model_;
   const Samples& samples_;
-  std::vector<Scale> scales_;
+  Vocabulary vocabulary_;
   std::unordered_map<Formula, Column> columns_;
   Formula here_;  ///< the location of the point, as a test on the last entry of a state
   /// The changes that steps between samples make.

@@ -23,6 +23,7 @@ constexpr Work first_turn_per_variable = 4000;
 constexpr Work share_of_first_rank = 4;
 constexpr unsigned last_doubling = 30;
 constexpr std::size_t changes_between_closures = 20;
+constexpr std::size_t most_seeds = 4000;
 constexpr std::size_t points_between_target_checks = 16;
 
 /// A value does not fit a machine word.
@@ -86,7 +87,6 @@ class Engine {
   bool prove(Attempt& attempt, Obligation& obligation, const Budget& budget, const Budget& whole) {
     report_samples_in_targets(whole);
     if (findings_.is_settled()) return false;
-    refiner_.probe(attempt.rank, budget);
     for (;;) {
       close(attempt.rank, budget);
       const std::size_t closed_version = candidate().version();
@@ -106,8 +106,8 @@ class Engine {
   }
 
   void close(const CompiledRank& rank, const Budget& budget) {
-    if (!leaks_) leaks_.emplace(model_, prover_.context());
-    while (candidate().set() != closed_) {
+    for (refiner_.probe(rank, budget); candidate().set() != closed_; refiner_.probe(rank, budget)) {
+      if (!leaks_) leaks_.emplace(model_, prover_.context());
       const std::optional<Leak> leak = leaks_->find(candidate().set(), budget);
       if (!leak) {
         closed_ = candidate().set();
@@ -133,7 +133,7 @@ class Engine {
   /// Most retreats show at the samples, where finding them takes no call to z3.
   void learn_from_samples(Attempt& attempt, Obligation& obligation, const Budget& budget) {
     const Samples& samples = refiner_.samples();
-    for (StateId& id = attempt.next_seed; id < samples.size(); ++id) {
+    for (StateId& id = attempt.next_seed; id < std::min(samples.size(), most_seeds); ++id) {
       const std::vector<CompiledFormula>& tests = attempt.explained[location_of(samples[id])];
       budget.spend(1 + tests.size() / 64);
       const auto explains = [&](const CompiledFormula& test) { return test.evaluate(samples[id]); };

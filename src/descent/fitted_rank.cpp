@@ -57,9 +57,9 @@ Rank fit_rank(const Model& model, const Samples& samples, const Budget& budget) 
     std::vector<std::int64_t> weights;
     for (const auto& [transition, steps] : left) {
       rising.try_emplace(transition);
-      const std::vector<SmallTerm> demands = demands_of(samples, left, rising);
+      std::vector<SmallTerm> demands = demands_of(samples, left, rising);
       budget.spend(1 + demands.size() / 4);
-      if (auto found = guess_weights(demands, width * rank.size(), budget)) {
+      if (auto found = guess_weights(std::move(demands), width * rank.size(), budget)) {
         weights = std::move(*found);
       } else {
         rising.erase(transition);

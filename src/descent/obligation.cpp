@@ -44,7 +44,7 @@ void Obligation::open_query(const Budget& budget) {
   assert_set();
   for (const Retreat& retreat : proof_.retreats) {
     if (retreat.example.location != location_) continue;
-    budget.spend(10 * retreat.moves.size() + query_->asserted.size());
+    budget.spend(10 * retreat.legs.size() + query_->asserted.size());
     query_->solver.add(!explained_by(model_, proof_.set, proof_.rank, retreat));
   }
 }

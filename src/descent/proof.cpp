@@ -15,12 +15,9 @@ Formula in_domain(const Model& model, const Substitution& values) {
   return all_of(std::move(bounds));
 }
 
-Substitution rounds_back(const Transition& transition, const Term& rounds) {
+Substitution rounds_back(const std::vector<Monomial>& shift, const Term& rounds) {
   Substitution values;
-  const std::optional<std::vector<Monomial>> changes = displacement(transition);
-  for (const auto& [variable, change] : changes.value()) {
-    values.emplace(variable, Term::variable(variable) - change * rounds);
-  }
+  for (const auto& [variable, change] : shift) values.emplace(variable, Term::variable(variable) - change * rounds);
   return values;
 }
 
@@ -35,13 +32,47 @@ Formula leads_here(const Model& model, const Transition& transition, const Subst
   return all_of(std::move(parts));
 }
 
-/// Says that `times` rounds of the transition lead to the point.
-Formula repeats_to_here(const Model& model, const Transition& transition, const Term& times) {
-  const Formula enabled = step_condition(model, transition);
-  const Formula first_and_last =
-      enabled.substitute(rounds_back(transition, times)) && enabled.substitute(rounds_back(transition, 1));
-  return at_least(times, 0) && (at_most(times, 0) || first_and_last);
-}
+/// Collects the conditions of steps back from a point, all in terms of that point.
+class Trail {
+ public:
+  Trail(const Model& model, Location start) : model_(model), location_(start) {}
+
+  void take_back(const Move& move) {
+    const Transition& transition = model_.transitions[move.transition];
+    require(Formula::constant(transition.to == location_));
+    require(leads_here(model_, transition, move.before) && in_domain(model_, move.before));
+    values_ = compose(move.before, values_);
+    location_ = transition.from;
+  }
+
+  void repeat(const Leg& leg, const Term& times) {
+    const std::optional<std::vector<Formula>> atoms = round_conditions(model_, leg);
+    if (!atoms || model_.transitions[leg.moves.front().transition].to != location_) {
+      return require(Formula::constant(false));
+    }
+    const Formula last = all_of(*atoms);
+    const Formula first = last.substitute(rounds_back(leg.shift, times - 1));
+    require(at_least(times, 0) && (at_most(times, 0) || (first && last)));
+    values_ = compose(rounds_back(leg.shift, times), values_);
+  }
+
+  Predecessor end() && {
+    std::erase_if(values_, [](const auto& entry) { return entry.second == Term::variable(entry.first); });
+    return {location_, std::move(values_), all_of(std::move(conditions_))};
+  }
+
+ private:
+  void require(const Formula& condition) {
+    for (const Formula& part : conjuncts(condition.substitute(values_))) {
+      if (std::ranges::find(conditions_, part) == conditions_.end()) conditions_.push_back(part);
+    }
+  }
+
+  const Model& model_;
+  Location location_;
+  Substitution values_;
+  std::vector<Formula> conditions_;
+};
 
 /// The absolute value of the term, provided that it has the same sign as at the example, which `provisos` then says.
 Term absolute(const Term& term, const Point& example, std::vector<Formula>& provisos) {
@@ -103,35 +134,40 @@ Substitution compose(const Substitution& step, const Substitution& values) {
   return result;
 }
 
-bool is_repeatable(const Model& model, const Transition& transition) {
-  return displacement(transition) &&
-         std::ranges::all_of(conjuncts(step_condition(model, transition)),
-                             [](const Formula& part) { return part.is_atom() && part.term().is_linear(); });
+Substitution values_before(const Leg& leg) {
+  if (leg.times) return rounds_back(leg.shift, *leg.times);
+  Substitution values;
+  for (const Move& move : leg.moves) values = compose(move.before, values);
+  return values;
 }
 
-Substitution values_before(const Model& model, const Move& move) {
-  return move.times ? rounds_back(model.transitions[move.transition], *move.times) : move.before;
+std::optional<std::vector<Formula>> round_conditions(const Model& model, const Leg& leg) {
+  const auto chooses = [&](const Move& move) { return !model.transitions[move.transition].choices.empty(); };
+  if (leg.moves.empty() || std::ranges::any_of(leg.moves, chooses)) return std::nullopt;
+  const Location start = model.transitions[leg.moves.front().transition].to;
+  Trail trail(model, start);
+  for (const Move& move : leg.moves) trail.take_back(move);
+  const Predecessor earlier = std::move(trail).end();
+  Substitution expected = rounds_back(leg.shift, 1);
+  for (const auto& [x, value] : earlier.values) expected.emplace(x, Term::variable(x));
+  std::vector<Formula> parts = {earlier.condition};
+  for (const auto& [x, value] : expected) parts.push_back(equal(Term::variable(x).substitute(earlier.values), value));
+  std::vector<Formula> atoms = conjuncts(all_of(std::move(parts)));
+  const auto is_convex = [](const Formula& part) { return part.is_atom() && part.term().is_linear(); };
+  if (earlier.location != start || !std::ranges::all_of(atoms, is_convex)) return std::nullopt;
+  return atoms;
 }
 
 Predecessor predecessor(const Model& model, const Retreat& retreat) {
-  Predecessor earlier{retreat.example.location, {}, {}};
-  std::vector<Formula> conditions;
-  for (const Move& move : retreat.moves) {
-    const Transition& transition = model.transitions[move.transition];
-    if (transition.to != earlier.location) return {};
-    if (move.times && (transition.from != transition.to || !is_repeatable(model, transition))) return {};
-    const Substitution before = values_before(model, move);
-    const Formula runs =
-        move.times ? repeats_to_here(model, transition, *move.times) : leads_here(model, transition, before);
-    for (const Formula& part : conjuncts((runs && in_domain(model, before)).substitute(earlier.values))) {
-      if (std::ranges::find(conditions, part) == conditions.end()) conditions.push_back(part);
+  Trail trail(model, retreat.example.location);
+  for (const Leg& leg : retreat.legs) {
+    if (leg.times) {
+      trail.repeat(leg, *leg.times);
+    } else {
+      for (const Move& move : leg.moves) trail.take_back(move);
     }
-    earlier.values = compose(before, earlier.values);
-    earlier.location = transition.from;
   }
-  std::erase_if(earlier.values, [](const auto& entry) { return entry.second == Term::variable(entry.first); });
-  earlier.condition = all_of(std::move(conditions));
-  return earlier;
+  return std::move(trail).end();
 }
 
 Formula explained_by(const Model& model, const StateSet& set, const Rank& rank, const Retreat& retreat) {

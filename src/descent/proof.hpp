@@ -23,15 +23,21 @@ using Rank = std::vector<std::vector<Measure>>;
 /// A transition, taken back. Its terms speak of the values after the transition.
 struct Move {
   TransitionId transition = 0;
-  /// The earlier value of each variable that differs. Unused if the move repeats.
+  /// The earlier value of each variable that differs.
   Substitution before;
-  /// How often it repeats, if it does. Only a self-loop that `is_repeatable` may.
-  std::optional<Term> times;
 };
 
-/// A word, taken back: the first move undoes its last transition.
-struct Retreat {
+/// One move, or a cycle that repeats. The first move undoes the last transition of the cycle.
+struct Leg {
   std::vector<Move> moves;
+  /// How often it repeats, if it does, in terms of the values after the leg.
+  std::optional<Term> times;
+  /// What each round of a repeated leg adds, when it is run forwards.
+  std::vector<Monomial> shift;
+};
+
+struct Retreat {
+  std::vector<Leg> legs;
   /// A point that it explains. It fixes the sign of each distance, and whether the retreat ends in the initial set.
   Configuration example;
 };
@@ -45,11 +51,12 @@ struct DescentProof {
 /// `step` applied to the point that `values` describes.
 Substitution compose(const Substitution& step, const Substitution& values);
 
-/// Whether it adds constants under a convex guard, so that the first and last of many rounds vouch for the others.
-bool is_repeatable(const Model& model, const Transition& transition);
+/// The earlier value of each variable that the leg changes.
+Substitution values_before(const Leg& leg);
 
-/// The earlier value of each variable that the move changes, repeated or not.
-Substitution values_before(const Model& model, const Move& move);
+/// Linear atoms that hold at a point only if one round of the leg leads to it, from that point less the shift.
+/// They are convex, so the first and the last of many rounds vouch for the others.
+std::optional<std::vector<Formula>> round_conditions(const Model& model, const Leg& leg);
 
 /// Where a retreat leads from a point of the domain, as terms of that point.
 struct Predecessor {

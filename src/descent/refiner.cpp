@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <limits>
 
+#include "descent/probes.hpp"
 #include "explore/set_points.hpp"
 
 namespace flatacc::descent {
@@ -15,15 +16,17 @@ namespace {
 constexpr std::size_t initial_samples = 48;
 constexpr std::size_t samples_per_variable = 60;
 constexpr std::size_t most_first_samples = 3000;
-constexpr std::size_t samples_per_leak = 100;
+constexpr std::size_t samples_per_leak = 30;
+constexpr std::size_t samples_per_cut = 200;
+constexpr std::size_t most_samples_drawn = 200'000;
+constexpr std::size_t most_misses = 6000;
 constexpr std::size_t most_sample_values = std::size_t{1} << 24U;
-constexpr std::size_t walk_length = 50;
+constexpr std::size_t walk_length = 100;
 constexpr std::size_t states_per_brief_search = 40;
 constexpr std::size_t states_per_search = 1000;
 constexpr unsigned highest_effort = 9;
 constexpr std::size_t least_breadth = 6;
-constexpr std::size_t probes_per_variable = 20;
-constexpr std::size_t most_cuts_by_probing = 500;
+constexpr std::size_t probes_per_variable = 10;
 constexpr std::int64_t least_repeats = 8;
 
 /// How much two states differ, where each variable counts for at most 2.
@@ -31,16 +34,6 @@ std::int64_t spread(StateView a, StateView b) {
   std::int64_t sum = 0;
   for (std::size_t x = 0; x + 1 < a.size(); ++x) sum += std::min<std::int64_t>(2, std::abs(std::int64_t{a[x]} - b[x]));
   return sum;
-}
-
-/// start + factor * (to - from), if that is a state of the domain.
-std::optional<State> shifted(const Model& model, State start, StateView from, StateView to, std::int64_t factor) {
-  for (Var x = 0; x < model.dimension(); ++x) {
-    const std::int64_t value = start[x] + factor * (std::int64_t{to[x]} - from[x]);
-    if (value != static_cast<Count>(value) || (value < 0 && model.variables[x].is_natural())) return std::nullopt;
-    start[x] = static_cast<Count>(value);
-  }
-  return start;
 }
 
 }  // namespace
@@ -54,12 +47,12 @@ Refiner::Refiner(const Model& model, std::uint64_t seed, const Budget& budget)
       candidate_(model, samples_),
       cutter_(model, samples_),
       reverser_(machine_, candidate_) {
-  std::vector<StateId> roots;
   for (const State& state :
        smallest_points(model, model.initial, initial_samples + 2 * model.dimension(), budget).states) {
-    roots.push_back(samples_.add(state, std::nullopt));
+    samples_.add(state, std::nullopt);
   }
-  explore(roots, std::min(samples_per_variable * (model.dimension() + 4), most_first_samples), budget);
+  roots_ = samples_.size();
+  add_samples(std::min(samples_per_variable * (model.dimension() + 4), most_first_samples), budget);
 }
 
 void Refiner::set_effort(unsigned level, const Budget& budget) {
@@ -85,7 +78,8 @@ std::optional<StateId> Refiner::resolve(const State& state, const CompiledRank& 
     query.is_goal = [&, is_below = query.is_goal](StateView next) { return is_below(next) || samples_.find(next); };
     const BackwardResult found = search(current, std::move(query), rank, budget);
     if (!found.path) {
-      candidate_.cut(location_of(current), cutter_.clause_against(current, budget), !found.is_exhausted);
+      if (earn_samples(budget)) continue;
+      candidate_.cut(current, cutter_.clause_against(current, misses_, effort_, budget), !found.is_exhausted, misses_);
       // The stages between the lows are higher, and so poorer points to cut.
       while (stages.size() > 1 && !stages[stages.size() - 2].is_low) stages.pop_back();
       stages.pop_back();
@@ -100,21 +94,22 @@ std::optional<StateId> Refiner::resolve(const State& state, const CompiledRank& 
 
 void Refiner::admit(StateView state, std::optional<Samples::Edge> edge, const Budget& budget) {
   const StateId id = samples_.add(state, std::move(edge));
-  explore({id}, samples_.size() * state.size() < most_sample_values ? samples_per_leak : 0, budget);
+  if (samples_.size() * state.size() < most_sample_values) {
+    samples_.add_nearest(id, samples_per_leak, budget);
+    samples_.add_walk(id, samples_per_leak, budget);
+  }
+  candidate_.absorb_samples(budget);
+  earn_samples(budget);
 }
 
 void Refiner::probe(const CompiledRank& rank, const Budget& budget) {
   const std::size_t patience = probes_per_variable * model_.dimension();
-  const std::size_t count = samples_.size();
-  const std::size_t last_version = candidate_.version() + most_cuts_by_probing;
-  for (std::size_t idle = 0; count > 0 && idle < patience && candidate_.version() < last_version; ++idle) {
+  for (std::size_t idle = 0; probed_ < misses_.size();) {
+    const State point = misses_[probed_++];
     budget.spend(1);
-    const State& base = samples_[random_.below(1 + random_.below(count))];
-    const StateId moved = random_.below(count);
-    if (!samples_.edge(moved)) continue;
-    const State& parent = samples_[samples_.edge(moved)->parent];
-    const std::optional<State> point = shifted(model_, base, parent, samples_[moved], random_.one_in(2) ? 1 : -1);
-    if (point && candidate_.contains(*point) && !resolve(*point, rank, budget)) idle = 0;
+    if (!candidate_.contains(point)) continue;
+    idle = resolve(point, rank, budget) ? idle + 1 : 0;
+    if (idle == patience) probed_ = misses_.size();
   }
 }
 
@@ -192,13 +187,29 @@ StateId Refiner::record(const std::vector<Stage>& stages, StateId lowest) {
   return id;
 }
 
-void Refiner::explore(const std::vector<StateId>& sources, std::size_t count, const Budget& budget) {
-  samples_.add_smallest(sources, count, budget);
-  for (std::size_t steps = 0; !sources.empty() && steps < count; steps += walk_length) {
-    const StateId source = random_.one_in(2) ? sources[random_.below(sources.size())] : random_.below(samples_.size());
-    samples_.add_walk(source, walk_length, budget);
+void Refiner::add_samples(std::size_t count, const Budget& budget) {
+  samples_drawn_ += count;
+  samples_earned_ = 0;
+  samples_.add_smallest(count, budget);
+  for (std::size_t steps = 0; roots_ > 0 && steps < count; steps += walk_length) {
+    samples_.add_walk(random_.below(1 + random_.below(random_.one_in(2) ? roots_ : samples_.size())), walk_length,
+                      budget);
   }
   candidate_.absorb_samples(budget);
+  misses_ = near_misses(model_, samples_, std::min(samples_drawn_, most_misses), random_, budget);
+  std::erase_if(misses_, [&](const State& miss) { return !candidate_.spans(miss); });
+  probed_ = 0;
+}
+
+/// Each cut and each leak pays for more samples, which come in batches. Returns whether one came.
+bool Refiner::earn_samples(const Budget& budget) {
+  samples_earned_ += samples_per_cut;
+  if (samples_earned_ < samples_drawn_ || samples_drawn_ + samples_earned_ > most_samples_drawn ||
+      (samples_.size() + 2 * samples_earned_) * model_.dimension() > most_sample_values) {
+    return false;
+  }
+  add_samples(samples_earned_, budget);
+  return true;
 }
 
 }  // namespace flatacc::descent

@@ -27,7 +27,7 @@ class Refiner {
   std::optional<StateId> resolve(const State& state, const CompiledRank& rank, const Budget& budget);
   /// Adds a sample that the candidate missed, and what lies beyond it.
   void admit(StateView state, std::optional<Samples::Edge> edge, const Budget& budget);
-  /// Resolves points next to the samples until that no longer leads to cuts. Each spares a call to z3.
+  /// Resolves near misses until that no longer leads to cuts. Each spares a call to z3.
   void probe(const CompiledRank& rank, const Budget& budget);
 
   /// A path from a sample to a lower or an initial point, if a brief search finds one.
@@ -48,7 +48,8 @@ class Refiner {
   BackwardResult search(const State& start, BackwardQuery query, const CompiledRank& rank, const Budget& budget);
   std::optional<Stage> repeat(const State& start, const Path& path, const CompiledRank& rank) const;
   StateId record(const std::vector<Stage>& stages, StateId lowest);
-  void explore(const std::vector<StateId>& sources, std::size_t count, const Budget& budget);
+  void add_samples(std::size_t count, const Budget& budget);
+  bool earn_samples(const Budget& budget);
 
   const Model& model_;
   Machine machine_;
@@ -59,6 +60,11 @@ class Refiner {
   Cutter cutter_;
   Reverser reverser_;
   unsigned effort_ = 0;
+  std::size_t roots_ = 0;  ///< the first samples, which are initial
+  std::size_t samples_drawn_ = 0;
+  std::size_t samples_earned_ = 0;
+  std::vector<State> misses_;
+  std::size_t probed_ = 0;
 };
 
 }  // namespace flatacc::descent

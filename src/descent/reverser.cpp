@@ -3,13 +3,41 @@
 #include <algorithm>
 #include <limits>
 
+#include "model/semantics.hpp"
+
 namespace flatacc::descent {
 namespace {
 
 /// Where a loop, taken back to its limit, leaves the candidate, it may stop this many rounds short.
 constexpr std::int64_t most_rounds_short = 2;
+constexpr std::size_t longest_cycle = 12;
+constexpr std::size_t least_rounds = 3;
+
+/// How often the first `period` hops follow each other, each time with the same effect.
+std::size_t rounds_of(StateView start, std::span<const Hop> hops, std::size_t period) {
+  const State& next = hops[period - 1].before;
+  const auto is_shifted = [&](const State& from, const State& to) {
+    for (std::size_t x = 0; x < start.size(); ++x) {
+      if (std::int64_t{to[x]} - from[x] != std::int64_t{next[x]} - start[x]) return false;
+    }
+    return true;
+  };
+  std::size_t end = 0;
+  while (end < hops.size() && hops[end].times == 1 &&
+         (end < period || (hops[end].transition == hops[end - period].transition &&
+                           is_shifted(hops[end - period].before, hops[end].before)))) {
+    ++end;
+  }
+  return end / period;
+}
 
 }  // namespace
+
+bool is_repeatable(const Model& model, const Transition& transition) {
+  return displacement(transition) &&
+         std::ranges::all_of(conjuncts(step_condition(model, transition)),
+                             [](const Formula& part) { return part.is_atom() && part.term().is_linear(); });
+}
 
 Reverser::Reverser(const Machine& machine, const Candidate& candidate)
     : machine_(machine),
@@ -43,23 +71,63 @@ Work Reverser::work_per_state(StateView state) const {
 Retreat Reverser::generalise(StateView start, const Path& path) {
   follow_candidate();
   Retreat retreat{{}, to_configuration(start)};
-  StateView after = start;
-  for (const Hop& hop : path) {
-    const Rule& taken = rule(hop.transition);
-    Move move{hop.transition};
-    if (taken.inverse) {
-      move = taken.inverse->generalise(hop.before, after);
-    } else if (hop.times == 1) {
-      for (const auto& [x, amount] : taken.change.summands) move.before.emplace(x, Term::variable(x) - amount);
-    } else if (const Limit* limit = tightest(taken, after)) {
-      move.times = floor_div(limit->slack, limit->rate) - (limit->rounds(after) - hop.times);
-    } else {
-      move.times = Term(hop.times);
+  for (std::size_t done = 0; done < path.size();) {
+    const StateView after = done == 0 ? start : path[done - 1].before;
+    const std::span<const Hop> rest = std::span(path).subspan(done);
+    std::optional<Leg> leg;
+    std::size_t length = 1;
+    if (rest.front().times > 1) leg = repeated(after, rest.first(1), rest.front().times);
+    for (std::size_t period = 1; !leg && period <= longest_cycle && least_rounds * period <= rest.size(); ++period) {
+      const std::size_t rounds = rounds_of(after, rest, period);
+      if (rounds >= least_rounds) leg = repeated(after, rest.first(period), static_cast<std::int64_t>(rounds));
+      if (leg) length = rounds * period;
     }
-    retreat.moves.push_back(std::move(move));
-    after = hop.before;
+    retreat.legs.push_back(leg ? std::move(*leg) : Leg{{move_to(rest.front().transition, rest.front().before, after)}});
+    done += length;
   }
   return retreat;
+}
+
+Move Reverser::move_to(TransitionId id, StateView before, StateView after) {
+  const Rule& taken = rule(id);
+  if (taken.inverse) return taken.inverse->generalise(before, after);
+  Move move{id};
+  for (const auto& [x, amount] : taken.change.summands) move.before.emplace(x, Term::variable(x) - amount);
+  return move;
+}
+
+/// The number of rounds follows the condition that would be the first to stop them.
+std::optional<Leg> Reverser::repeated(StateView start, std::span<const Hop> hops, std::int64_t rounds) {
+  Leg leg{{}, Term(rounds)};
+  StateView after = start;
+  for (const Hop& hop : hops) {
+    leg.moves.push_back(move_to(hop.transition, hop.before, after));
+    after = hop.before;
+  }
+  const Point values = to_configuration(start).values;
+  for (Var x = 0; x < values.size(); ++x) {
+    if (start[x] != after[x]) leg.shift.push_back({x, floor_div(values[x] - after[x], hops.front().times)});
+  }
+  std::optional<std::vector<Formula>> atoms = round_conditions(model_, leg);
+  if (!atoms) return std::nullopt;
+  const std::size_t needed = atoms->size();
+  atoms->insert(atoms->end(), known_[location_of(start)].begin(), known_[location_of(start)].end());
+  std::optional<Integer> least_spare;
+  for (std::size_t i = 0; i < atoms->size(); ++i) {
+    const Formula& atom = (*atoms)[i];
+    Integer rate = 0;
+    for (const auto& [x, amount] : leg.shift) rate += amount * atom.term().coefficient(x);
+    if (i < needed && (!atom.evaluate(values) || (atom.kind() == Formula::Kind::Zero && rate != 0))) return std::nullopt;
+    if (rate.sign() <= 0) continue;
+    // A condition of the round must hold where the last one begins, and a known atom where it ends.
+    const Term most = floor_div(atom.term(), rate) + (i < needed ? 1 : 0);
+    const Integer spare = most.evaluate(values) - rounds;
+    if (i < needed && spare.sign() < 0) return std::nullopt;
+    if (least_spare && spare >= *least_spare) continue;
+    least_spare = spare;
+    leg.times = most - spare;
+  }
+  return leg;
 }
 
 void Reverser::follow_candidate() {
@@ -100,7 +168,7 @@ std::vector<Reverser::Limit> Reverser::limits_of(const Transition& transition,
     Integer rate = 0;
     for (const auto& [x, amount] : change) rate += amount * atom.term().coefficient(x);
     if (rate.sign() <= 0 || !rate.to_int64()) continue;
-    if (auto fast = SmallTerm::from(atom.term())) limits.push_back({atom.term(), std::move(*fast), *rate.to_int64()});
+    if (auto fast = SmallTerm::from(atom.term())) limits.push_back({std::move(*fast), *rate.to_int64()});
   }
   return limits;
 }

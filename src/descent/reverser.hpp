@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "descent/candidate.hpp"
@@ -17,6 +18,9 @@ struct Hop {
   State before;
 };
 using Path = std::vector<Hop>;
+
+/// Whether it adds constants under a convex guard, so that the first and last of many rounds vouch for the others.
+bool is_repeatable(const Model& model, const Transition& transition);
 
 /// Runs a model backwards, inside the candidate.
 class Reverser {
@@ -36,11 +40,10 @@ class Reverser {
  private:
   /// Each round that is taken back lowers the slack by `rate`, and it must not become negative.
   struct Limit {
-    Term slack;
-    SmallTerm fast_slack;
+    SmallTerm slack;
     std::int64_t rate;
 
-    std::int64_t rounds(StateView state) const { return fast_slack.evaluate(state.data()) / rate; }
+    std::int64_t rounds(StateView state) const { return slack.evaluate(state.data()) / rate; }
   };
   /// Either a translation or an inverse.
   struct Rule {
@@ -49,6 +52,9 @@ class Reverser {
     std::optional<Inverse> inverse;
   };
 
+  Move move_to(TransitionId id, StateView before, StateView after);
+  /// The hops from `start`, repeated that often, unless they do not repeat like translations.
+  std::optional<Leg> repeated(StateView start, std::span<const Hop> hops, std::int64_t rounds);
   void follow_candidate();
   const Rule& rule(TransitionId id);
   std::vector<Limit> limits_of(const Transition& transition, const std::vector<Monomial>& change) const;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <queue>
 
 namespace flatacc::descent {
 
@@ -20,45 +19,54 @@ Samples::Samples(const Machine& machine, std::uint64_t seed)
 
 StateId Samples::add(StateView state, std::optional<Edge> edge) {
   const auto [id, is_new] = table_.insert(state);
-  if (edge) ++firings_[edge->word.back()];
+  if (edge) {
+    for (const TransitionId fired : edge->word) ++firings_[fired];
+  }
   if (is_new) {
     states_.emplace_back(state.begin(), state.end());
     edges_.push_back(std::move(edge));
+    unexpanded_.emplace(size_of(state), id);
   }
   return id;
 }
 
-void Samples::add_smallest(const std::vector<StateId>& sources, std::size_t count, const Budget& budget) {
-  using Entry = std::pair<std::int64_t, StateId>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-  for (const StateId source : sources) queue.emplace(size_of(states_[source]), source);
-  for (const std::size_t goal = size() + count; !queue.empty() && size() < goal;) {
-    const StateId source = queue.top().second;
-    queue.pop();
-    budget.spend(work_per_expansion(states_[source]));
-    machine_.for_each_successor(states_[source], [&](TransitionId transition, StateView next) {
-      const std::size_t fresh = size();
-      if (add(next, Edge{source, {transition}}) == fresh) queue.emplace(size_of(next), fresh);
-    });
+void Samples::add_smallest(std::size_t count, const Budget& budget) {
+  for (const std::size_t goal = size() + count; !unexpanded_.empty() && size() < goal;) {
+    const StateId source = unexpanded_.top().second;
+    unexpanded_.pop();
+    expand(source, budget);
   }
 }
 
+void Samples::add_nearest(StateId source, std::size_t count, const Budget& budget) {
+  const std::size_t first = size();
+  expand(source, budget);
+  for (StateId next = first; next < size() && size() < first + count; ++next) expand(next, budget);
+}
+
 void Samples::add_walk(StateId source, std::size_t steps, const Budget& budget) {
+  constexpr std::uint64_t steps_per_taste = 40;
+  constexpr std::uint64_t degrees_of_dislike = 6;
   State chosen;
-  for (; steps > 0; --steps) {
+  for (std::uint64_t taste = random_.next(); steps > 0; --steps) {
     budget.spend(work_per_expansion(states_[source]));
+    if (random_.one_in(steps_per_taste)) taste = random_.next();
     std::optional<TransitionId> taken;
     std::uint64_t best = 0;
-    const bool prefers_rare = random_.one_in(2);
+    const bool prefers_rare = taste % 4 == 0;
     machine_.for_each_successor(states_[source], [&](TransitionId transition, StateView next) {
-      const std::uint64_t draw = random_.next() / (prefers_rare ? 1 + firings_[transition] : 1);
+      const std::uint64_t dislike = prefers_rare ? 1 + firings_[transition]
+                                                 : 1U << (combine_hashes(taste, transition) % degrees_of_dislike);
+      const std::uint64_t draw = random_.next() / dislike;
       if (draw < best) return;
       best = draw;
       taken = transition;
       chosen.assign(next.begin(), next.end());
     });
     if (!taken) return;
-    source = add(chosen, Edge{source, {*taken}});
+    const StateId reached = add(chosen, Edge{source, {*taken}});
+    if (reached + 1 != size() && random_.one_in(4)) taste = random_.next();
+    source = reached;
   }
 }
 
@@ -72,6 +80,13 @@ Witness Samples::run_to(StateId id) const {
   std::ranges::reverse(run.steps);
   run.start = to_configuration(states_[id]);
   return run;
+}
+
+void Samples::expand(StateId source, const Budget& budget) {
+  machine_.for_each_successor(states_[source], [&](TransitionId transition, StateView next) {
+    if (firings_[transition] == 0 || !find(next)) add(next, Edge{source, {transition}});
+  });
+  budget.spend(work_per_expansion(states_[source]));
 }
 
 Work Samples::work_per_expansion(StateView state) const {

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <optional>
+#include <queue>
 #include <vector>
 
 #include "explore/state_table.hpp"
@@ -36,15 +38,20 @@ class Samples {
   bool has_fired(TransitionId id) const { return firings_[id] > 0; }
 
   StateId add(StateView state, std::optional<Edge> edge);
-  /// Adds about `count` of the smallest configurations that can be reached from the given samples.
-  void add_smallest(const std::vector<StateId>& sources, std::size_t count, const Budget& budget);
-  /// Takes that many steps, by preference along transitions that have seldom fired.
+  /// Adds about `count` successors of the smallest samples that have not had their turn.
+  void add_smallest(std::size_t count, const Budget& budget);
+  /// Adds about `count` configurations, breadth first from the sample.
+  void add_nearest(StateId source, std::size_t count, const Budget& budget);
+  /// Takes up to that many steps. Each walk has its own favourite transitions, so that some go to extremes.
   void add_walk(StateId source, std::size_t steps, const Budget& budget);
 
   Witness run_to(StateId id) const;
 
  private:
+  using Entry = std::pair<std::int64_t, StateId>;
+
   Work work_per_expansion(StateView state) const;
+  void expand(StateId source, const Budget& budget);
 
   const Machine& machine_;
   Random random_;
@@ -52,6 +59,7 @@ class Samples {
   std::deque<State> states_;
   std::deque<std::optional<Edge>> edges_;
   std::vector<std::size_t> firings_;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> unexpanded_;
 };
 
 }  // namespace flatacc::descent

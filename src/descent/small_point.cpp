@@ -6,8 +6,8 @@
 namespace flatacc::descent {
 namespace {
 
-constexpr int small_enough = 128;
-constexpr int radius_growth = 16;
+constexpr int least_radius = 8;
+constexpr int radius_growth = 4;
 
 }  // namespace
 
@@ -18,7 +18,7 @@ std::optional<Point> find_small_point(smt::Solver& solver, std::span<const smt::
   Integer largest = 0;
   for (const Integer& value : point) largest = std::max(largest, abs(value));
   largest = std::min(largest, Integer(std::numeric_limits<std::int32_t>::max()));
-  for (Integer radius = small_enough / 2; 2 * radius < largest; radius *= radius_growth) {
+  for (Integer radius = least_radius; 2 * radius < largest; radius *= radius_growth) {
     solver.push();
     for (Var x = 0; x < dimension; ++x) {
       solver.add(at_least(Term::variable(x), -radius) && at_most(Term::variable(x), radius));

@@ -25,6 +25,12 @@ struct Visit {
   Point point;
 };
 
+Word word_of(const Leg& leg) {
+  Word word;
+  for (auto move = leg.moves.rbegin(); move != leg.moves.rend(); ++move) word.push_back(move->transition);
+  return word;
+}
+
 /// point + j * (point - previous), where j is variable 0.
 Substitution line_through(const Point& previous, const Point& point) {
   Substitution line;
@@ -52,7 +58,7 @@ class Unwinder {
  public:
   Unwinder(const Model& model, const DescentProof& proof, const Budget& budget) : model_(model), budget_(budget) {
     for (const Retreat& retreat : proof.retreats) {
-      budget.spend(20 * retreat.moves.size());
+      budget.spend(20 * retreat.legs.size());
       rules_.push_back({&retreat, explained_by(model, proof.set, proof.rank, retreat), predecessor(model, retreat)});
     }
   }
@@ -77,11 +83,11 @@ class Unwinder {
   void follow(const Rule& rule) {
     if (history_.size() == 4 * longest_period) history_.erase(history_.begin(), history_.end() - 2 * longest_period);
     history_.push_back({&rule, current_.values});
-    for (const Move& move : rule.retreat->moves) {
+    for (const Leg& leg : rule.retreat->legs) {
       const Point after = current_.values;
-      Step& step = steps_.emplace_back(Word{move.transition}, move.times.value_or(1).evaluate(after));
-      for (const Var x : model_.transitions[move.transition].choices) step.choices.emplace(x, after[x]);
-      for (const auto& [x, value] : values_before(model_, move)) current_.values[x] = value.evaluate(after);
+      Step& step = steps_.emplace_back(word_of(leg), leg.times.value_or(1).evaluate(after));
+      for (const Var x : model_.transitions[step.word.back()].choices) step.choices.emplace(x, after[x]);
+      for (const auto& [x, value] : values_before(leg)) current_.values[x] = value.evaluate(after);
     }
     current_.location = rule.earlier.location;
   }
@@ -106,8 +112,8 @@ class Unwinder {
       budget_.spend(10 + line.size());
       limit_rounds(visit.rule->explained.substitute(line), rounds);
       if (rounds && *rounds < least_rounds) return false;
-      for (const Move& move : visit.rule->retreat->moves) {
-        if (!take_back(move, line, word)) return false;
+      for (const Leg& leg : visit.rule->retreat->legs) {
+        if (!take_back(leg, line, word)) return false;
       }
     }
     const Substitution next_round = {{0, Term::variable(0) + 1}};
@@ -121,13 +127,15 @@ class Unwinder {
     return true;
   }
 
-  /// Moves the line back and extends the word, unless the move cannot be part of a folded step.
-  bool take_back(const Move& move, Substitution& line, Word& word) const {
-    const Term times = move.times.value_or(1).substitute(line);
-    if (!times.is_constant() || times.constant() + word.size() > longest_word) return false;
-    word.insert(word.end(), times.constant().to_int64().value(), move.transition);
-    line = compose(values_before(model_, move), line);
-    return model_.transitions[move.transition].choices.empty();
+  /// Moves the line back and extends the reversed word, unless the leg cannot be part of a folded step.
+  bool take_back(const Leg& leg, Substitution& line, Word& word) const {
+    const Term times = leg.times.value_or(1).substitute(line);
+    if (!times.is_constant() || times.constant() * leg.moves.size() + word.size() > longest_word) return false;
+    for (Integer round = 0; round < times.constant(); round += 1) {
+      for (const Move& move : leg.moves) word.push_back(move.transition);
+    }
+    line = compose(values_before(leg), line);
+    return model_.transitions[leg.moves.front().transition].choices.empty();
   }
 
   const Model& model_;

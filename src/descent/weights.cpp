@@ -28,10 +28,15 @@ class DualProgram {
     }
   }
 
-  std::optional<std::vector<double>> solve(std::span<const SmallTerm> demands, const Budget& budget) {
+  std::optional<std::vector<double>> solve(std::vector<SmallTerm> demands, const MoreDemands& more,
+                                           const Budget& budget) {
     for (std::size_t pivots = 0; pivots <= pivots_per_row * rows_; ++pivots) {
       budget.spend(1 + demands.size() / 64 + rows_ * rows_ / 4096);
-      const double gain = choose_column(demands);
+      double gain = choose_column(demands);
+      if (gain <= tolerance && more) {
+        more(weights(), demands);
+        gain = choose_column(demands);
+      }
       if (gain <= tolerance) return weights();
       if (!pivot(gain)) break;
     }
@@ -115,9 +120,9 @@ std::optional<std::vector<std::int64_t>> scale_to_integers(const std::vector<dou
 
 }  // namespace
 
-std::optional<std::vector<std::int64_t>> guess_weights(std::span<const SmallTerm> demands, std::size_t dimension,
-                                                       const Budget& budget) {
-  const std::optional<std::vector<double>> weights = DualProgram(dimension).solve(demands, budget);
+std::optional<std::vector<std::int64_t>> guess_weights(std::vector<SmallTerm> demands, std::size_t dimension,
+                                                       const Budget& budget, const MoreDemands& more) {
+  const std::optional<std::vector<double>> weights = DualProgram(dimension).solve(std::move(demands), more, budget);
   return weights ? scale_to_integers(*weights) : std::nullopt;
 }
 
