@@ -68,28 +68,29 @@ class Search {
   }
 
   /// Throws `Stopped` if it gives up.
-  void run() {
+  std::optional<Derivation> run() {
     for (Location location = 0; location < system_.initial.size(); ++location) {
       for (const Box& box : system_.initial[location]) enqueue({location, box});
     }
     for (std::size_t next_report = first_report; !queue_.empty();) {
-      if (findings_.is_settled()) return;
+      if (findings_.is_settled()) return std::nullopt;
       const PieceId id = queue_.top().id;
       queue_.pop();
       if (expanded_.covers(tree_[id].location, tree_[id].box)) continue;
       expand(id);
-      if (expansions_ == next_report) {
+      if (members_.size() == next_report) {
         targets_.check_set(report_progress(), prover_);
         next_report *= 4;
       }
     }
     const StateSet set = reached();
     targets_.check_set(set, prover_);
-    if (findings_.is_settled()) return;
+    if (findings_.is_settled()) return std::nullopt;
     for (const Piece& hull : hulls_) {
       if (!expanded_.covers(hull.location, hull.box)) throw Stopped(StopReason::SolverGaveUp);
     }
     findings_.report_exact(set, origin("closed under every transition"), prover_, budget_);
+    return Derivation{system_, std::move(tree_).pieces(), std::move(members_)};
   }
 
   StateSet report_progress() {
@@ -102,13 +103,13 @@ class Search {
   StateSet reached() const { return intersection(system_.equalities, expanded_.to_set()); }
 
   Origin origin(const char* remark) const {
-    return {"boxes", fmt::format("{} reachable {}, {}", expansions_, expansions_ == 1 ? "box" : "boxes", remark)};
+    return {"boxes", fmt::format("{} reachable {}, {}", members_.size(), members_.size() == 1 ? "box" : "boxes", remark)};
   }
 
   void expand(PieceId id) {
     const Piece& piece = tree_[id];
     expanded_.add(piece.location, piece.box);
-    ++expansions_;
+    members_.push_back(id);
     budget_.spend(1 + leaving_[piece.location].size() / 64);
     for (const RuleId rule_id : leaving_[piece.location]) {
       const Rule& rule = system_.rules[rule_id];
@@ -158,21 +159,22 @@ class Search {
   std::vector<std::vector<RuleId>> leaving_;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> queue_;
   std::vector<Piece> hulls_;
-  std::size_t expansions_ = 0;
+  std::vector<PieceId> members_;
   Prover prover_;
 };
 
 }  // namespace
 }  // namespace boxes
 
-void accelerate_boxes(Findings& findings, const Budget& budget) {
-  if (findings.question().direction != Direction::Forward) return;
+std::optional<boxes::Derivation> accelerate_boxes(Findings& findings, const Budget& budget) {
+  if (findings.question().direction != Direction::Forward) return std::nullopt;
   std::optional<boxes::Search> search;
   try {
-    search.emplace(findings, boxes::to_box_system(findings.model(), budget), budget).run();
+    return search.emplace(findings, boxes::to_box_system(findings.model(), budget), budget).run();
   } catch (const Stopped&) {
     if (search && !findings.is_settled()) search->report_progress();
     budget.spend(0);
+    return std::nullopt;
   }
 }
 

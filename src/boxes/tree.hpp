@@ -42,6 +42,7 @@ class Tree {
   /// Stays valid as the tree grows.
   const Piece& operator[](PieceId id) const { return pieces_[id]; }
   PieceId add(Piece piece);
+  std::deque<Piece> pieces() && { return std::move(pieces_); }
   const Rule& rule_into(const Piece& piece) const { return rules_[piece.rule]; }
 
   /// Applies the extension rule to a new piece as often as it can.

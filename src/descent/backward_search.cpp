@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <queue>
+#include <tuple>
+
+#include "descent/novelty.hpp"
 
 namespace flatacc::descent {
 namespace {
@@ -26,13 +29,15 @@ BackwardResult search_backwards(Reverser& reverser, StateView start, const Backw
   StateTable table(start.size());
   table.insert(start);
   std::vector<Node> nodes(1);
-  using Entry = std::pair<std::int64_t, StateId>;
+  using Entry = std::tuple<std::int64_t, std::int64_t, StateId>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-  queue.emplace(0, 0);
+  queue.emplace(0, 0, 0);
+  std::optional<Novelty> novelty;
+  if (query.novelty_reach) novelty.emplace(start, *query.novelty_reach, query.most_states);
   bool is_complete = true;
   State state;
   while (!queue.empty() && table.size() < query.most_states) {
-    const StateId parent = queue.top().second;
+    const StateId parent = std::get<StateId>(queue.top());
     queue.pop();
     table.read(parent, state);
     std::optional<StateId> goal;
@@ -45,7 +50,7 @@ BackwardResult search_backwards(Reverser& reverser, StateView start, const Backw
           // A repeated hop costs a little more, as the word that it gives is harder on z3.
           nodes.push_back({parent, by, times, nodes[parent].depth + (times == 1 ? 2 : 3)});
           if (query.is_goal(next)) goal = id;
-          queue.emplace(query.cost(next, nodes.back().depth), id);
+          queue.emplace(novelty ? novelty->meet(next, state) : 0, query.cost(next, nodes.back().depth), id);
         });
     budget.spend(reverser.work_per_state(state) + table.size() - known);
     if (goal) return {path_to(*goal, nodes, table)};

@@ -14,6 +14,8 @@ struct BackwardQuery {
   std::function<std::int64_t(StateView, std::int64_t depth)> cost;
   std::size_t most_states;
   std::size_t breadth;
+  /// If set, novel states go before all others. This is the `reach` of their `Novelty`.
+  std::optional<std::int64_t> novelty_reach;
 };
 
 struct BackwardResult {

@@ -17,7 +17,10 @@ constexpr std::size_t most_directions = 2000;
 constexpr std::size_t most_columns = 8192;
 /// With more variables, linear programs are too slow to be tried where a cube will do.
 constexpr std::size_t most_variables_for_a_contest = 40;
-constexpr std::int64_t least_modest_coefficient = 4;
+constexpr std::int64_t least_modest_coefficient = 3;
+constexpr std::size_t most_conditions_of_a_law = 2;
+constexpr std::size_t least_samples_per_variable = 3;
+constexpr std::size_t tests_per_work = 32;
 
 std::vector<StateId> members(const std::vector<std::uint64_t>& bits) {
   std::vector<StateId> ids;
@@ -41,19 +44,11 @@ Formula Cutter::Cut::clause() const {
   return any_of(std::move(cases));
 }
 
-Cutter::Cutter(const Model& model, const Samples& samples) : model_(model), samples_(samples), vocabulary_(model) {}
+Cutter::Cutter(const Model& model, const Samples& samples) : model_(model), samples_(samples), vocabulary_(model), largest_constant_(largest_constant(model)) {}
 
-Formula Cutter::clause_against(StateView point, std::span<const State> misses, unsigned effort, const Budget& budget) {
-  if (columns_.size() > most_columns) columns_.clear();
+Formula Cutter::clause_against(StateView point, std::span<const State> misses, const Budget& budget) {
+  turn_to(point, budget);
   const Point values = to_configuration(point).values;
-  here_ = equal(Term::variable(values.size()), Integer(location_of(point)));
-  const std::int64_t coefficient = least_modest_coefficient + vocabulary_.largest_constant() + effort;
-  const Modesty modesty{coefficient, 4 * (coefficient + (samples_.size() > 0 ? size_of(samples_[0]) : 0))};
-  if (auto atom = monotone_cut(point, modesty, budget)) {
-    vocabulary_.learn(*atom);
-    return *atom;
-  }
-
   const Literals literals = vocabulary_.literals_at(values);
   std::optional<Cut> best = cube_cut(literals, budget);
   const auto is_plain = [](const Literal& literal) { return literal.cost == 0; };
@@ -68,12 +63,12 @@ Formula Cutter::clause_against(StateView point, std::span<const State> misses, u
   };
   for (const auto separate : {separate_by_supported_half_space, separate_by_lattice}) {
     std::optional<Cut> other = conditional_cut(
-        literals, [&](const std::vector<StateId>& ids) { return separate(samples_, ids, point, modesty, budget); },
+        literals, [&](const std::vector<StateId>& ids) { return separate(samples_, ids, point, modesty(), budget); },
         budget);
     if (other && (!best || merit(*other) > merit(*best))) best = std::move(other);
   }
   if (best) {
-    vocabulary_.learn(best->conclusion);
+    if (best->conditions.size() <= most_conditions_of_a_law) vocabulary_.learn(best->conclusion);
     return best->clause();
   }
 
@@ -85,11 +80,24 @@ Formula Cutter::clause_against(StateView point, std::span<const State> misses, u
   return cube_cut(exact, budget).value().clause();
 }
 
+void Cutter::turn_to(StateView point, const Budget& budget) {
+  budget.spend(std::exchange(unpaid_tests_, 0) / tests_per_work);
+  if (columns_.size() > most_columns) columns_.clear();
+  here_ = equal(Term::variable(model_.dimension()), Integer(location_of(point)));
+}
+
+Modesty Cutter::modesty() const {
+  const std::int64_t coefficient = least_modest_coefficient + largest_constant_ + effort_;
+  return {coefficient, 4 * (coefficient + (samples_.size() > 0 ? size_of(samples_[0]) : 0)),
+          2 * largest_constant_ + effort_ / 2};
+}
+
 const Cutter::Bits& Cutter::samples_where(const Formula& test) {
   auto found = columns_.find(test);
   if (found == columns_.end()) found = columns_.emplace(test, Column{CompiledFormula(test)}).first;
   auto& [compiled, bits, known] = found->second;
   bits.resize((samples_.size() + word_bits - 1) / word_bits);
+  unpaid_tests_ += samples_.size() - known;
   for (; known < samples_.size(); ++known) {
     bits[known / word_bits] |= std::uint64_t{compiled.evaluate(samples_[known])} << (known % word_bits);
   }
@@ -120,7 +128,8 @@ void Cutter::note_directions() {
   }
 }
 
-std::optional<Formula> Cutter::monotone_cut(StateView point, Modesty modesty, const Budget& budget) {
+std::optional<Formula> Cutter::monotone_cut(StateView point, const Budget& budget) {
+  turn_to(point, budget);
   note_directions();
   std::vector<StateId> entries = entries_;
   std::erase_if(entries, [&](StateId id) { return location_of(samples_[id]) != location_of(point); });
@@ -133,12 +142,14 @@ std::optional<Formula> Cutter::monotone_cut(StateView point, Modesty modesty, co
     if (auto change = SmallTerm::from(Term(*changes, 0))) directions.push_back(*change);
   }
   // Translations have no directions that the samples could have missed, so large numbers are no bad sign.
-  if (only_translates && directions_.empty()) modesty = {};
-  std::optional<Formula> atom = separate_by_half_space(samples_, entries, point, directions, modesty, budget);
+  const Modesty limits = only_translates ? Modesty{} : modesty();
+  std::optional<Formula> atom = separate_by_half_space(samples_, entries, point, directions, limits, budget);
   if (!atom) return std::nullopt;
   Bits outside = samples_where(here_);
   narrow(outside, std::vector{Literal{!*atom, 0}});
-  return is_empty(outside) ? atom : std::nullopt;
+  if (!is_empty(outside)) return std::nullopt;
+  vocabulary_.learn(*atom);
+  return atom;
 }
 
 /// Takes the literals up to the least cost that suffices, and of those, again and again the one that excludes most.
@@ -187,7 +198,10 @@ std::optional<Cutter::Cut> Cutter::conditional_cut(Literals literals, const Sepa
   if (!conclusion) return std::nullopt;
   Cut cut{{}, std::move(*conclusion)};
   while (!literals.empty()) {
-    if (conclusion = separate_under(0); conclusion) return Cut{std::move(cut.conditions), std::move(*conclusion)};
+    if (conclusion = separate_under(0); conclusion) {
+      cut.conclusion = std::move(*conclusion);
+      break;
+    }
     std::size_t enough = literals.size();
     for (std::size_t too_few = 0; too_few + 1 < enough;) {
       const std::size_t middle = (too_few + enough) / 2;
@@ -199,7 +213,9 @@ std::optional<Cutter::Cut> Cutter::conditional_cut(Literals literals, const Sepa
     narrow(inside, {&cut.conditions.back(), 1});
     literals.resize(enough - 1);
   }
-  return cut;
+  // Any few samples obey some linear law.
+  const std::size_t evidence = members(inside).size();
+  return evidence == 0 || evidence >= least_samples_per_variable * model_.dimension() ? std::optional(cut) : std::nullopt;
 }
 
 }  // namespace flatacc::descent

@@ -18,9 +18,14 @@ class Cutter {
  public:
   Cutter(const Model& model, const Samples& samples);
 
+  /// Allows larger numbers in the cuts.
+  void set_effort(unsigned level) { effort_ = level; }
+
+  /// A half-space around the samples that fails at the point, and that no step between samples leads out of.
+  std::optional<Formula> monotone_cut(StateView point, const Budget& budget);
   /// A clause that fails at the point, which is no sample, and holds at every sample of its location.
-  /// It prefers the clause that fails at most of the `misses`. More `effort` allows larger numbers in it.
-  Formula clause_against(StateView point, std::span<const State> misses, unsigned effort, const Budget& budget);
+  /// It prefers the clause that fails at most of the `misses`.
+  Formula clause_against(StateView point, std::span<const State> misses, const Budget& budget);
 
  private:
   /// A set of samples.
@@ -41,17 +46,21 @@ class Cutter {
     std::size_t known = 0;
   };
 
+  void turn_to(StateView point, const Budget& budget);
+  Modesty modesty() const;
   const Bits& samples_where(const Formula& test);
   void narrow(Bits& bits, std::span<const Literal> literals);
   void note_directions();
 
-  std::optional<Formula> monotone_cut(StateView point, Modesty modesty, const Budget& budget);
   std::optional<Cut> cube_cut(const Literals& literals, const Budget& budget);
   std::optional<Cut> conditional_cut(Literals literals, const Separator& separate, const Budget& budget);
 
   const Model& model_;
   const Samples& samples_;
   Vocabulary vocabulary_;
+  std::int64_t largest_constant_;
+  unsigned effort_ = 0;
+  std::size_t unpaid_tests_ = 0;
   std::unordered_map<Formula, Column> columns_;
   Formula here_;  ///< the location of the point, as a test on the last entry of a state
   /// The changes that steps between samples make.

@@ -44,6 +44,8 @@ struct Attempt {
   /// For each location, what the retreats explained when they were learned.
   std::map<Location, std::vector<CompiledFormula>> explained;
   StateId next_seed = 0;
+  Work work = 0;  ///< spent on retreats in this turn
+  bool is_in_force = true;  ///< no reachable point has been found without a way down
 };
 
 class Engine {
@@ -53,7 +55,7 @@ class Engine {
     for (const StateSet& target : findings.question().targets) targets_.emplace_back(target);
   }
 
-  void run(const DescentOptions& options, const Budget& budget) {
+  std::optional<DescentProof> run(const DescentOptions& options, const Budget& budget) {
     std::vector<std::optional<Attempt>> attempts(options.ranks.size());
     const Work turn = first_turn + first_turn_per_variable * model_.dimension();
     for (unsigned epoch = 0; !attempts.empty(); ++epoch) {
@@ -61,12 +63,19 @@ class Engine {
         refiner_.set_effort(epoch, budget);
         if (!attempts[i]) attempts[i].emplace(guess_rank(options.ranks[i], model_, refiner_.samples(), budget));
         const Work work = (i == 0 ? share_of_first_rank * turn : turn) << std::min(epoch, last_doubling);
-        if (take_turn(*attempts[i], work, budget)) return conclude(attempts[i]->proof, budget);
+        attempts[i]->work = 0;
+        if (take_turn(*attempts[i], work, budget)) {
+          conclude(attempts[i]->proof, budget);
+          return std::move(attempts[i]->proof);
+        }
         report_samples_in_targets(budget);
         report_invariant(budget);
-        if (findings_.is_settled()) return;
+        if (findings_.is_settled()) return std::nullopt;
+        // While the work goes into the set, another rank seldom helps.
+        if (epoch % 2 == 0 && attempts[i]->is_in_force && attempts[i]->work < work / 2) break;
       }
     }
+    return std::nullopt;
   }
 
  private:
@@ -95,14 +104,22 @@ class Engine {
       const bool has_targets = !findings_.open_targets().empty();
       for (std::size_t points = 0; candidate().version() < closed_version + changes_between_closures; ++points) {
         if (has_targets && points == points_between_target_checks) break;
-        obligation.replace_set(candidate().set());
-        learn_from_samples(attempt, obligation, budget);
-        const std::optional<Configuration> point = obligation.find_unexplained(budget);
+        const std::optional<Configuration> point = find_unexplained(attempt, obligation, budget);
         if (!point && obligation.proof().set == closed_) return true;
         if (!point) break;
-        if (!explain(state_of(*point), attempt, obligation, budget)) return false;
+        attempt.is_in_force = explain(state_of(*point), attempt, obligation, budget);
+        if (!attempt.is_in_force) return false;
       }
     }
+  }
+
+  std::optional<Configuration> find_unexplained(Attempt& attempt, Obligation& obligation, const Budget& budget) {
+    const Work before = budget.spent();
+    obligation.replace_set(candidate().set());
+    learn_from_samples(attempt, obligation, budget);
+    std::optional<Configuration> point = obligation.find_unexplained(budget);
+    attempt.work += budget.spent() - before;
+    return point;
   }
 
   void close(const CompiledRank& rank, const Budget& budget) {
@@ -217,16 +234,16 @@ class Engine {
 }  // namespace
 }  // namespace descent
 
-void descend(Findings& findings, const Budget& budget, const DescentOptions& options) {
+std::optional<descent::DescentProof> descend(Findings& findings, const Budget& budget, const DescentOptions& options) {
   const Model& model = findings.model();
   if (findings.question().direction != Direction::Forward || model.dimension() > descent::most_variables ||
       model.dimension() * model.locations.size() > descent::most_variables_times_locations) {
-    return;
+    return std::nullopt;
   }
   try {
-    descent::Engine(findings, budget).run(options, budget);
+    return descent::Engine(findings, budget).run(options, budget);
   } catch (const descent::OutOfRange&) {
-    return;
+    return std::nullopt;
   }
 }
 

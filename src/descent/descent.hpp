@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "descent/proof.hpp"
 #include "engine/findings.hpp"
 
 namespace flatacc {
@@ -25,7 +27,9 @@ struct DescentOptions {
 };
 
 /// Reports invariants, runs into targets and the exact set, until the question is settled.
-/// Returns early for a backward question, or if it would need values beyond machine words.
-void descend(Findings& findings, const Budget& budget, const DescentOptions& options = {});
+/// Returns the proof if it found the exact set. Gives up at once on a backward question, and later if it would need
+/// values beyond machine words.
+std::optional<descent::DescentProof> descend(Findings& findings, const Budget& budget,
+                                             const DescentOptions& options = {});
 
 }  // namespace flatacc

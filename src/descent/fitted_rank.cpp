@@ -58,7 +58,7 @@ Rank fit_rank(const Model& model, const Samples& samples, const Budget& budget) 
     for (const auto& [transition, steps] : left) {
       rising.try_emplace(transition);
       std::vector<SmallTerm> demands = demands_of(samples, left, rising);
-      budget.spend(1 + demands.size() / 4);
+      budget.spend(1 + demands.size() * (8 + width) / 32);
       if (auto found = guess_weights(std::move(demands), width * rank.size(), budget)) {
         weights = std::move(*found);
       } else {

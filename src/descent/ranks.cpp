@@ -11,6 +11,7 @@ namespace flatacc::descent {
 namespace {
 
 constexpr std::int64_t never = 1 << 20;
+constexpr Work work_to_fit = 100'000;
 
 /// What the samples tell of a variable.
 struct Range {
@@ -127,7 +128,10 @@ Rank guess_rank(RankKind kind, const Model& model, const Samples& samples, const
     chained.push_back({x, chains[x]});
   }
 
-  Rank rank = kind == RankKind::Fitted ? fit_rank(model, samples, budget) : Rank(model.locations.size());
+  Rank rank(model.locations.size());
+  if (kind == RankKind::Fitted) {
+    completes_within(budget, budget.for_work(work_to_fit), [&](auto& part) { rank = fit_rank(model, samples, part); });
+  }
   const std::vector<std::int64_t> depths = location_depths(model, budget);
   for (Location location = 0; location < rank.size(); ++location) {
     budget.spend(1 + model.dimension());

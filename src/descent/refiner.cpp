@@ -23,10 +23,13 @@ constexpr std::size_t most_misses = 6000;
 constexpr std::size_t most_sample_values = std::size_t{1} << 24U;
 constexpr std::size_t walk_length = 100;
 constexpr std::size_t states_per_brief_search = 40;
-constexpr std::size_t states_per_search = 1000;
-constexpr unsigned highest_effort = 9;
+constexpr std::size_t states_per_near_search = 300;
+constexpr std::size_t states_per_search = 3000;
+constexpr std::int64_t least_novelty_reach = 4;
+constexpr std::int64_t most_novelty_reach = 100;
+constexpr unsigned highest_effort = 7;
 constexpr std::size_t least_breadth = 6;
-constexpr std::size_t probes_per_variable = 10;
+constexpr Work patience_per_variable = 150;
 constexpr std::int64_t least_repeats = 8;
 
 /// How much two states differ, where each variable counts for at most 2.
@@ -46,7 +49,8 @@ Refiner::Refiner(const Model& model, std::uint64_t seed, const Budget& budget)
       samples_(machine_, random_.next()),
       candidate_(model, samples_),
       cutter_(model, samples_),
-      reverser_(machine_, candidate_) {
+      reverser_(machine_, candidate_),
+      novelty_reach_(std::clamp(largest_constant(model), least_novelty_reach, most_novelty_reach)) {
   for (const State& state :
        smallest_points(model, model.initial, initial_samples + 2 * model.dimension(), budget).states) {
     samples_.add(state, std::nullopt);
@@ -57,11 +61,17 @@ Refiner::Refiner(const Model& model, std::uint64_t seed, const Budget& budget)
 
 void Refiner::set_effort(unsigned level, const Budget& budget) {
   level = std::min(level, highest_effort);
+  cutter_.set_effort(level);
   if (std::exchange(effort_, level) != level) candidate_.retract_doubtful_cuts();
   candidate_.absorb_samples(budget);
 }
 
 std::optional<StateId> Refiner::resolve(const State& state, const CompiledRank& rank, const Budget& budget) {
+  return resolve(state, rank, InDoubt::Cut, budget);
+}
+
+std::optional<StateId> Refiner::resolve(const State& state, const CompiledRank& rank, InDoubt in_doubt,
+                                        const Budget& budget) {
   std::vector<Stage> stages = {{state}};
   while (!stages.empty()) {
     const State current = stages.back().state;
@@ -74,20 +84,37 @@ std::optional<StateId> Refiner::resolve(const State& state, const CompiledRank& 
       stages.pop_back();
       continue;
     }
-    BackwardQuery query = query_below(current, rank, states_per_search << effort_);
-    query.is_goal = [&, is_below = query.is_goal](StateView next) { return is_below(next) || samples_.find(next); };
-    const BackwardResult found = search(current, std::move(query), rank, budget);
-    if (!found.path) {
-      if (earn_samples(budget)) continue;
-      candidate_.cut(current, cutter_.clause_against(current, misses_, effort_, budget), !found.is_exhausted, misses_);
+    const std::size_t known = samples_drawn_;
+    const std::optional<Path> path = step_down(current, rank, in_doubt, budget);
+    if (!path && samples_drawn_ != known) continue;
+    if (!path && candidate_.contains(current)) return std::nullopt;
+    if (!path) {
       // The stages between the lows are higher, and so poorer points to cut.
       while (stages.size() > 1 && !stages[stages.size() - 2].is_low) stages.pop_back();
       stages.pop_back();
       continue;
     }
-    for (const Hop& hop : *found.path) stages.push_back({hop.before, {hop.transition}, hop.times, false});
+    for (const Hop& hop : *path) stages.push_back({hop.before, {hop.transition}, hop.times, false});
     stages.back().is_low = true;
-    if (std::optional<Stage> far = repeat(current, *found.path, rank)) stages.push_back(std::move(*far));
+    if (std::optional<Stage> far = repeat(current, *path, rank)) stages.push_back(std::move(*far));
+  }
+  return std::nullopt;
+}
+
+std::optional<Path> Refiner::step_down(const State& state, const CompiledRank& rank, InDoubt in_doubt,
+                                       const Budget& budget) {
+  BackwardQuery query = query_below(state, rank, states_per_near_search);
+  query.is_goal = [&, is_below = query.is_goal](StateView next) { return is_below(next) || samples_.find(next); };
+  BackwardResult found = search_backwards(reverser_, state, query, budget);
+  if (found.path) return std::move(found.path);
+  if (const std::optional<Formula> half_space = cutter_.monotone_cut(state, budget)) {
+    candidate_.cut(state, *half_space, false, misses_);
+    return std::nullopt;
+  }
+  if (!found.is_exhausted) found = search_backwards(reverser_, state, thorough(std::move(query), rank), budget);
+  if (found.path || (!found.is_exhausted && in_doubt == InDoubt::GiveUp)) return std::move(found.path);
+  if (!earn_samples(budget)) {
+    candidate_.cut(state, cutter_.clause_against(state, misses_, budget), !found.is_exhausted, misses_);
   }
   return std::nullopt;
 }
@@ -103,13 +130,14 @@ void Refiner::admit(StateView state, std::optional<Samples::Edge> edge, const Bu
 }
 
 void Refiner::probe(const CompiledRank& rank, const Budget& budget) {
-  const std::size_t patience = probes_per_variable * model_.dimension();
-  for (std::size_t idle = 0; probed_ < misses_.size();) {
+  const Work patience = patience_per_variable * model_.dimension();
+  for (Work deadline = budget.spent() + patience; probed_ < misses_.size();) {
     const State point = misses_[probed_++];
     budget.spend(1);
     if (!candidate_.contains(point)) continue;
-    idle = resolve(point, rank, budget) ? idle + 1 : 0;
-    if (idle == patience) probed_ = misses_.size();
+    resolve(point, rank, InDoubt::GiveUp, budget);
+    if (!candidate_.contains(point)) deadline = budget.spent() + patience;
+    if (budget.spent() > deadline) probed_ = misses_.size();
   }
 }
 
@@ -120,8 +148,10 @@ std::optional<Path> Refiner::short_way_down(StateId id, const CompiledRank& rank
 
 std::optional<Path> Refiner::way_down(StateId id, const CompiledRank& rank, const Budget& budget) {
   const State& start = samples_[id];
-  const BackwardQuery query = query_below(start, rank, states_per_search << effort_);
-  if (BackwardResult found = search(start, query, rank, budget); found.path) return std::move(found.path);
+  const BackwardQuery query = query_below(start, rank, states_per_near_search << effort_);
+  for (const BackwardQuery& one : {query, thorough(query, rank)}) {
+    if (BackwardResult found = search_backwards(reverser_, start, one, budget); found.path) return std::move(found.path);
+  }
   Path path;
   while (samples_.edge(id) && samples_.edge(id)->word.size() == 1) {
     const Samples::Edge& edge = *samples_.edge(id);
@@ -139,13 +169,12 @@ BackwardQuery Refiner::query_below(const State& start, const CompiledRank& rank,
           .breadth = least_breadth + std::size_t{2} * effort_};
 }
 
-BackwardResult Refiner::search(const State& start, BackwardQuery query, const CompiledRank& rank,
-                               const Budget& budget) {
-  BackwardResult found = search_backwards(reverser_, start, query, budget);
-  if (found.path || found.is_exhausted) return found;
-  // Staying near the start gives short words. Heading straight down finds long ones.
-  query.cost = [&](StateView state, std::int64_t depth) { return depth / 8 + rank.height(state); };
-  return search_backwards(reverser_, start, query, budget);
+/// Staying near the start gives short words. Heading for what is new, and then straight down, finds long ones.
+BackwardQuery Refiner::thorough(BackwardQuery query, const CompiledRank& rank) const {
+  query.cost = [&rank](StateView state, std::int64_t depth) { return depth / 8 + rank.height(state); };
+  query.most_states = states_per_search << effort_;
+  query.novelty_reach = novelty_reach_;
+  return query;
 }
 
 std::optional<Refiner::Stage> Refiner::repeat(const State& start, const Path& path, const CompiledRank& rank) const {
@@ -188,6 +217,7 @@ StateId Refiner::record(const std::vector<Stage>& stages, StateId lowest) {
 }
 
 void Refiner::add_samples(std::size_t count, const Budget& budget) {
+  if (samples_drawn_ > 0) samples_.add_novel(count, novelty_reach_, budget);
   samples_drawn_ += count;
   samples_earned_ = 0;
   samples_.add_smallest(count, budget);

@@ -36,6 +36,9 @@ class Refiner {
   std::optional<Path> way_down(StateId id, const CompiledRank& rank, const Budget& budget);
 
  private:
+  /// What to do where a search neither finds a way down nor shows that there is none.
+  enum class InDoubt : std::uint8_t { Cut, GiveUp };
+
   /// A state on the way down, and how the one before it is reached from it.
   struct Stage {
     State state;
@@ -45,7 +48,10 @@ class Refiner {
   };
 
   BackwardQuery query_below(const State& start, const CompiledRank& rank, std::size_t most_states) const;
-  BackwardResult search(const State& start, BackwardQuery query, const CompiledRank& rank, const Budget& budget);
+  BackwardQuery thorough(BackwardQuery query, const CompiledRank& rank) const;
+  std::optional<StateId> resolve(const State& state, const CompiledRank& rank, InDoubt in_doubt, const Budget& budget);
+  /// A path to a lower state or a sample. Without one, the state is cut away, unless it gives up or has new samples.
+  std::optional<Path> step_down(const State& state, const CompiledRank& rank, InDoubt in_doubt, const Budget& budget);
   std::optional<Stage> repeat(const State& start, const Path& path, const CompiledRank& rank) const;
   StateId record(const std::vector<Stage>& stages, StateId lowest);
   void add_samples(std::size_t count, const Budget& budget);
@@ -59,6 +65,7 @@ class Refiner {
   Candidate candidate_;
   Cutter cutter_;
   Reverser reverser_;
+  std::int64_t novelty_reach_;
   unsigned effort_ = 0;
   std::size_t roots_ = 0;  ///< the first samples, which are initial
   std::size_t samples_drawn_ = 0;

@@ -38,6 +38,29 @@ void Samples::add_smallest(std::size_t count, const Budget& budget) {
   }
 }
 
+void Samples::add_novel(std::size_t expansions, std::int64_t reach, const Budget& budget) {
+  constexpr std::size_t expected_states = 100'000;
+  if (size() == 0) return;
+  if (!novelty_) novelty_.emplace(states_[0], reach, expected_states);
+  const auto rate = [&](StateView state, StateView parent) {
+    budget.spend(1 + state.size() / 64);
+    return novelty_->meet(state, parent);
+  };
+  for (; rated_ < size(); ++rated_) {
+    const std::int64_t rating = rate(states_[rated_], states_[edges_[rated_] ? edges_[rated_]->parent : 0]);
+    if (rating != Novelty::none) novel_.emplace(rating, size_of(states_[rated_]), rated_);
+  }
+  for (; expansions > 0 && !novel_.empty(); --expansions) {
+    const StateId source = std::get<StateId>(novel_.top());
+    novel_.pop();
+    machine_.for_each_successor(states_[source], [&](TransitionId transition, StateView next) {
+      const std::int64_t rating = find(next) ? Novelty::none : rate(next, states_[source]);
+      if (rating != Novelty::none) novel_.emplace(rating, size_of(next), add(next, Edge{source, {transition}}));
+    });
+    rated_ = size();
+  }
+}
+
 void Samples::add_nearest(StateId source, std::size_t count, const Budget& budget) {
   const std::size_t first = size();
   expand(source, budget);

@@ -5,8 +5,10 @@
 #include <functional>
 #include <optional>
 #include <queue>
+#include <tuple>
 #include <vector>
 
+#include "descent/novelty.hpp"
 #include "explore/state_table.hpp"
 #include "runtime/budget.hpp"
 #include "runtime/random.hpp"
@@ -40,6 +42,8 @@ class Samples {
   StateId add(StateView state, std::optional<Edge> edge);
   /// Adds about `count` successors of the smallest samples that have not had their turn.
   void add_smallest(std::size_t count, const Budget& budget);
+  /// Goes on that many times from the most novel sample, and adds only the successors that are novel.
+  void add_novel(std::size_t expansions, std::int64_t reach, const Budget& budget);
   /// Adds about `count` configurations, breadth first from the sample.
   void add_nearest(StateId source, std::size_t count, const Budget& budget);
   /// Takes up to that many steps. Each walk has its own favourite transitions, so that some go to extremes.
@@ -48,7 +52,8 @@ class Samples {
   Witness run_to(StateId id) const;
 
  private:
-  using Entry = std::pair<std::int64_t, StateId>;
+  template <class Entry>
+  using Queue = std::priority_queue<Entry, std::vector<Entry>, std::greater<>>;
 
   Work work_per_expansion(StateView state) const;
   void expand(StateId source, const Budget& budget);
@@ -59,7 +64,10 @@ class Samples {
   std::deque<State> states_;
   std::deque<std::optional<Edge>> edges_;
   std::vector<std::size_t> firings_;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> unexpanded_;
+  Queue<std::pair<std::int64_t, StateId>> unexpanded_;  ///< by size
+  std::optional<Novelty> novelty_;
+  Queue<std::tuple<std::int64_t, std::int64_t, StateId>> novel_;  ///< by novelty, then by size
+  StateId rated_ = 0;
 };
 
 }  // namespace flatacc::descent

@@ -17,7 +17,7 @@ bool is_modest(const Term& term, Modesty modesty) {
   return abs(term.constant()) <= modesty.constant &&
          std::ranges::all_of(term.monomials(),
                              [&](const Monomial& one) { return abs(one.coefficient) <= modesty.coefficient; }) &&
-         std::ranges::all_of(term.quotients(), [&](const Quotient& one) { return one.divisor <= modesty.coefficient; });
+         std::ranges::all_of(term.quotients(), [&](const Quotient& one) { return one.divisor <= modesty.modulus; });
 }
 
 /// Feeds a linear program only the samples that its current answer leaves on the wrong side, so that few are used.

@@ -14,6 +14,7 @@ namespace flatacc::descent {
 struct Modesty {
   std::int64_t coefficient = std::numeric_limits<std::int64_t>::max();
   std::int64_t constant = std::numeric_limits<std::int64_t>::max();
+  std::int64_t modulus = std::numeric_limits<std::int64_t>::max();
 };
 
 /// The change of each variable from one state to the other, as the coefficients of a term.

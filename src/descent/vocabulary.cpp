@@ -1,7 +1,6 @@
 #include "descent/vocabulary.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 #include <map>
 
@@ -9,7 +8,7 @@ namespace flatacc::descent {
 namespace {
 
 constexpr int largest_small_constant = 3;
-constexpr std::size_t most_learned_scales = 24;
+constexpr std::size_t most_learned_scales = 16;
 constexpr int cost_of_model_test = 1;
 constexpr int cost_of_learned_edge = 1;
 
@@ -34,6 +33,17 @@ Integer largest_number(const Term& term) {
 
 }  // namespace
 
+std::int64_t largest_constant(const Model& model) {
+  Integer largest = 1;
+  for (const Transition& transition : model.transitions) {
+    transition.guard.for_each_node([&](const Formula& node) {
+      if (node.is_atom()) largest = std::max(largest, largest_number(node.term()));
+    });
+    for (const auto& [x, value] : transition.updates) largest = std::max(largest, largest_number(value));
+  }
+  return std::min(largest, Integer(std::numeric_limits<std::int32_t>::max())).to_int64().value();
+}
+
 Vocabulary::Vocabulary(const Model& model) {
   std::map<Term, std::map<Integer, int>> costs;
   for (Var x = 0; x < model.dimension(); ++x) {
@@ -48,15 +58,7 @@ Vocabulary::Vocabulary(const Model& model) {
       cost = std::min(cost, cost_of_model_test);
     }
   };
-  Integer largest = 1;
-  for (const Transition& transition : model.transitions) {
-    transition.guard.for_each_node([&](const Formula& node) {
-      note(node);
-      if (node.is_atom()) largest = std::max(largest, largest_number(node.term()));
-    });
-    for (const auto& [x, value] : transition.updates) largest = std::max(largest, largest_number(value));
-  }
-  largest_constant_ = std::min(largest, Integer(std::numeric_limits<std::int32_t>::max())).to_int64().value();
+  for (const Transition& transition : model.transitions) transition.guard.for_each_node(note);
   for (const Formula& initial : model.initial) initial.for_each_node(note);
   for (Var x = 0; x < model.dimension(); ++x) {
     if (!model.variables[x].is_natural()) continue;

@@ -8,6 +8,9 @@
 
 namespace flatacc::descent {
 
+/// The largest magnitude of a number in the transitions, at least 1 and at most the largest count.
+std::int64_t largest_constant(const Model& model);
+
 /// A test that a cut may use. The plainest, of cost 0, ask whether a variable is 0.
 struct Literal {
   Formula test;
@@ -25,9 +28,6 @@ class Vocabulary {
   /// Lets later cuts test the term of the atom, near the atom's edge. Only the latest few are remembered.
   void learn(const Formula& atom);
 
-  /// The largest magnitude of a constant or a coefficient in the transitions, if that fits a count.
-  std::int64_t largest_constant() const { return largest_constant_; }
-
  private:
   struct Threshold {
     Integer value;
@@ -43,7 +43,6 @@ class Vocabulary {
 
   std::vector<Scale> scales_;
   std::size_t given_scales_ = 0;
-  std::int64_t largest_constant_ = 1;
 };
 
 }  // namespace flatacc::descent

@@ -3,6 +3,7 @@
 #include "accelerate/accelerate.hpp"
 #include "boxes/boxes.hpp"
 #include "descent/descent.hpp"
+#include "descent/family.hpp"
 #include "explore/search.hpp"
 
 namespace flatacc {
@@ -12,6 +13,7 @@ std::vector<Engine> reachability_engines() {
   return {
       {.name = "boxes", .run = accelerate_boxes},
       {.name = "search", .run = search_breadth_first, .delay = 1500},
+      {.name = "descent", .run = descend_in_family, .delay = 1500},
       {.name = "descent",
        .run = [](Findings& findings, const Budget& budget) { descend(findings, budget); },
        .delay = 3000},
