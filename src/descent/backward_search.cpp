@@ -9,6 +9,8 @@
 namespace flatacc::descent {
 namespace {
 
+constexpr int generations_of_a_pump = 3;
+
 struct Node {
   StateId parent;
   TransitionId transition;
@@ -21,6 +23,16 @@ Path path_to(StateId id, const std::vector<Node>& nodes, const StateTable& table
   for (; id != 0; id = nodes[id].parent) path.push_back({nodes[id].transition, nodes[id].times, table.at(id)});
   std::ranges::reverse(path);
   return path;
+}
+
+/// Whether the state only adds tokens to one of its nearest ancestors. A pump like that can go on for ever.
+bool is_pumped(StateView state, StateId parent, const std::vector<Node>& nodes, const StateTable& table, State& buffer) {
+  for (int generation = 0; generation < generations_of_a_pump; ++generation, parent = nodes[parent].parent) {
+    table.read(parent, buffer);
+    if (location_of(state) == location_of(buffer) && std::ranges::equal(state, buffer, std::greater_equal())) return true;
+    if (parent == 0) break;
+  }
+  return false;
 }
 
 }  // namespace
@@ -36,6 +48,7 @@ BackwardResult search_backwards(Reverser& reverser, StateView start, const Backw
   if (query.novelty_reach) novelty.emplace(start, *query.novelty_reach, query.most_states);
   bool is_complete = true;
   State state;
+  State ancestor;
   while (!queue.empty() && table.size() < query.most_states) {
     const StateId parent = std::get<StateId>(queue.top());
     queue.pop();
@@ -50,9 +63,10 @@ BackwardResult search_backwards(Reverser& reverser, StateView start, const Backw
           // A repeated hop costs a little more, as the word that it gives is harder on z3.
           nodes.push_back({parent, by, times, nodes[parent].depth + (times == 1 ? 2 : 3)});
           if (query.is_goal(next)) goal = id;
+          if (query.skips_pumps && is_pumped(next, parent, nodes, table, ancestor)) return;
           queue.emplace(novelty ? novelty->meet(next, state) : 0, query.cost(next, nodes.back().depth), id);
         });
-    budget.spend(reverser.work_per_state(state) + table.size() - known);
+    budget.spend(reverser.work_per_state(state) + (table.size() - known) * (novelty ? 2 : 1));
     if (goal) return {path_to(*goal, nodes, table)};
   }
   return {std::nullopt, is_complete && queue.empty()};

@@ -16,6 +16,8 @@ struct BackwardQuery {
   std::size_t breadth;
   /// If set, novel states go before all others. This is the `reach` of their `Novelty`.
   std::optional<std::int64_t> novelty_reach;
+  /// Whether to go no further from states that only pile up tokens. The search may then end, and may miss a path.
+  bool skips_pumps = false;
 };
 
 struct BackwardResult {

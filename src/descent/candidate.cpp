@@ -41,6 +41,7 @@ void Candidate::absorb_samples(const Budget& budget) {
     work += 1 + place.cuts.size() / 64;
     if (std::erase_if(place.cuts, [&](const Cut& cut) { return !cut.test.evaluate(sample); }) > 0) {
       changed.insert(location);
+      has_been_wrong_ = true;
     }
     if (place.in_lattice.evaluate(sample)) continue;
     work += sample.size();

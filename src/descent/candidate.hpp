@@ -20,6 +20,8 @@ class Candidate {
   bool spans(StateView state) const { return places_[location_of(state)].in_lattice.evaluate(state); }
   /// Grows with each change.
   std::size_t version() const { return version_; }
+  /// Whether a sample has ever refuted a cut.
+  bool has_been_wrong() const { return has_been_wrong_; }
 
   /// Grows to hold the samples that are new, retracting the cuts that they refute.
   void absorb_samples(const Budget& budget);
@@ -53,6 +55,7 @@ class Candidate {
   StateSet set_;
   std::size_t absorbed_ = 0;
   std::size_t version_ = 0;
+  bool has_been_wrong_ = false;
 };
 
 /// The equalities and congruences of a hull that has a point.

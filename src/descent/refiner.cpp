@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <limits>
 
+#include "descent/challenge.hpp"
 #include "descent/probes.hpp"
 #include "explore/set_points.hpp"
 
@@ -28,6 +29,8 @@ constexpr std::size_t states_per_search = 3000;
 constexpr std::int64_t least_novelty_reach = 4;
 constexpr std::int64_t most_novelty_reach = 100;
 constexpr unsigned highest_effort = 7;
+constexpr std::size_t challengers_per_variable = 60;
+constexpr std::size_t most_challenges = 30;
 constexpr std::size_t least_breadth = 6;
 constexpr Work patience_per_variable = 150;
 constexpr std::int64_t least_repeats = 8;
@@ -84,9 +87,9 @@ std::optional<StateId> Refiner::resolve(const State& state, const CompiledRank& 
       stages.pop_back();
       continue;
     }
-    const std::size_t known = samples_drawn_;
+    const std::size_t known = samples_.size() + samples_drawn_;
     const std::optional<Path> path = step_down(current, rank, in_doubt, budget);
-    if (!path && samples_drawn_ != known) continue;
+    if (!path && samples_.size() + samples_drawn_ != known && candidate_.contains(current)) continue;
     if (!path && candidate_.contains(current)) return std::nullopt;
     if (!path) {
       // The stages between the lows are higher, and so poorer points to cut.
@@ -113,10 +116,21 @@ std::optional<Path> Refiner::step_down(const State& state, const CompiledRank& r
   }
   if (!found.is_exhausted) found = search_backwards(reverser_, state, thorough(std::move(query), rank), budget);
   if (found.path || (!found.is_exhausted && in_doubt == InDoubt::GiveUp)) return std::move(found.path);
-  if (!earn_samples(budget)) {
-    candidate_.cut(state, cutter_.clause_against(state, misses_, budget), !found.is_exhausted, misses_);
-  }
+  if (!earn_samples(budget)) cut_away(state, !found.is_exhausted, budget);
   return std::nullopt;
+}
+
+void Refiner::cut_away(const State& state, bool is_doubtful, const Budget& budget) {
+  Challenge challenge{location_of(state), {}, challengers_per_variable * model_.dimension(), novelty_reach_};
+  for (std::size_t tries = 1; !samples_.find(state); ++tries) {
+    challenge.clause = cutter_.clause_against(state, misses_, budget);
+    // Challenges begin once a guess has been wrong. Most small protocols never get that far.
+    if (!candidate_.has_been_wrong() || tries == most_challenges || !refute(challenge, machine_, samples_, random_, budget)) {
+      candidate_.cut(state, challenge.clause, is_doubtful, misses_);
+      break;
+    }
+  }
+  candidate_.absorb_samples(budget);
 }
 
 void Refiner::admit(StateView state, std::optional<Samples::Edge> edge, const Budget& budget) {
@@ -174,6 +188,7 @@ BackwardQuery Refiner::thorough(BackwardQuery query, const CompiledRank& rank) c
   query.cost = [&rank](StateView state, std::int64_t depth) { return depth / 8 + rank.height(state); };
   query.most_states = states_per_search << effort_;
   query.novelty_reach = novelty_reach_;
+  query.skips_pumps = effort_ % 4 != 3;
   return query;
 }
 

@@ -23,10 +23,11 @@ std::size_t rounds_of(StateView start, std::span<const Hop> hops, std::size_t pe
     return true;
   };
   std::size_t end = 0;
-  while (end < hops.size() && hops[end].times == 1 &&
-         (end < period || (hops[end].transition == hops[end - period].transition &&
-                           is_shifted(hops[end - period].before, hops[end].before)))) {
-    ++end;
+  for (; end < hops.size() && hops[end].times == 1; ++end) {
+    if (end < period) continue;
+    const bool ends_round = (end + 1) % period == 0;
+    if (hops[end].transition != hops[end - period].transition) break;
+    if (ends_round && !is_shifted(hops[end - period].before, hops[end].before)) break;
   }
   return end / period;
 }
