@@ -56,7 +56,7 @@ BackwardResult search_backwards(Reverser& reverser, StateView start, const Backw
     std::optional<StateId> goal;
     const std::size_t known = table.size();
     is_complete &=
-        reverser.for_each_predecessor(state, query.breadth, [&](TransitionId by, Count times, StateView next) {
+        reverser.for_each_predecessor(state, query.breadth, query.least_trust, [&](TransitionId by, Count times, StateView next) {
           if (goal && nodes[*goal].times == 1) return;
           const auto [id, is_new] = table.insert(next);
           if (!is_new) return;

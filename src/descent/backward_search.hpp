@@ -14,6 +14,7 @@ struct BackwardQuery {
   std::function<std::int64_t(StateView, std::int64_t depth)> cost;
   std::size_t most_states;
   std::size_t breadth;
+  Trust least_trust = Trust::Doubtful;  ///< of the cuts that it respects
   /// If set, novel states go before all others. This is the `reach` of their `Novelty`.
   std::optional<std::int64_t> novelty_reach;
   /// Whether to go no further from states that only pile up tokens. The search may then end, and may miss a path.

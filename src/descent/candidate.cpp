@@ -23,9 +23,9 @@ Candidate::Candidate(const Model& model, const Samples& samples)
       places_(model.locations.size(), {AffineHull(model.dimension()), {}, CompiledFormula(Formula()), {}}),
       set_(model.locations.size()) {}
 
-bool Candidate::contains(StateView state) const {
+bool Candidate::contains(StateView state, Trust least) const {
   const Place& place = places_[location_of(state)];
-  return std::ranges::all_of(place.cuts, [&](const Cut& cut) { return cut.test.evaluate(state); }) &&
+  return std::ranges::all_of(place.cuts, [&](const Cut& cut) { return cut.trust < least || cut.test.evaluate(state); }) &&
          place.in_lattice.evaluate(state);
 }
 
@@ -56,12 +56,12 @@ void Candidate::absorb_samples(const Budget& budget) {
   budget.spend(work);
 }
 
-void Candidate::cut(const State& origin, const Formula& clause, bool is_doubtful, std::span<const State> misses) {
+void Candidate::cut(const State& origin, const Formula& clause, Trust trust, std::span<const State> misses) {
   const Location location = location_of(origin);
-  Cut added{clause, CompiledFormula(clause), origin, is_doubtful};
+  Cut added{clause, CompiledFormula(clause), origin, trust};
   // Only a cut that removes more misses replaces another, so that two cannot oust each other for ever.
   std::erase_if(places_[location].cuts, [&](const Cut& old) {
-    if (added.test.evaluate(old.origin)) return false;
+    if (old.trust > trust || added.test.evaluate(old.origin)) return false;
     bool removes_more = false;
     for (const State& miss : misses) {
       if (location_of(miss) != location || old.test.evaluate(miss) == added.test.evaluate(miss)) continue;
@@ -76,13 +76,13 @@ void Candidate::cut(const State& origin, const Formula& clause, bool is_doubtful
 
 void Candidate::confirm_cuts() {
   for (Place& place : places_) {
-    for (Cut& cut : place.cuts) cut.is_doubtful = false;
+    for (Cut& cut : place.cuts) cut.trust = Trust::Firm;
   }
 }
 
 void Candidate::retract_doubtful_cuts() {
   for (Location location = 0; location < places_.size(); ++location) {
-    if (std::erase_if(places_[location].cuts, [](const Cut& cut) { return cut.is_doubtful; }) > 0) rebuild(location);
+    if (std::erase_if(places_[location].cuts, [](const Cut& cut) { return cut.trust == Trust::Doubtful; }) > 0) rebuild(location);
   }
 }
 

@@ -9,6 +9,13 @@
 
 namespace flatacc::descent {
 
+/// How far a cut can be believed.
+enum class Trust : std::uint8_t {
+  Doubtful,  ///< a longer search might have avoided it
+  Guessed,   ///< it generalises a point that has no way down
+  Firm,      ///< it follows from the form of the transitions, or was part of a closed set
+};
+
 /// The guess at the reachable set: at each location, the lattice that the samples span, less some cuts.
 class Candidate {
  public:
@@ -16,7 +23,8 @@ class Candidate {
 
   const StateSet& set() const { return set_; }
   /// For a state of the domain.
-  bool contains(StateView state) const;
+  /// Cuts that are trusted less than `least` are ignored.
+  bool contains(StateView state, Trust least = Trust::Doubtful) const;
   bool spans(StateView state) const { return places_[location_of(state)].in_lattice.evaluate(state); }
   /// Grows with each change.
   std::size_t version() const { return version_; }
@@ -27,8 +35,7 @@ class Candidate {
   void absorb_samples(const Budget& budget);
   /// Keeps only the points of the origin's location where `clause` holds, as all samples must and the origin must not.
   /// It replaces the cuts that it seems to imply, to judge by their origins and the `misses`.
-  /// A doubtful cut is one that a longer search might have avoided.
-  void cut(const State& origin, const Formula& clause, bool is_doubtful, std::span<const State> misses);
+  void cut(const State& origin, const Formula& clause, Trust trust, std::span<const State> misses);
   /// To be called when the set is closed: its cuts are then true.
   void confirm_cuts();
   void retract_doubtful_cuts();
@@ -38,7 +45,7 @@ class Candidate {
     Formula clause;
     CompiledFormula test;
     State origin;
-    bool is_doubtful;
+    Trust trust;
   };
   struct Place {
     AffineHull hull;

@@ -46,6 +46,24 @@ Formula Cutter::Cut::clause() const {
 
 Cutter::Cutter(const Model& model, const Samples& samples) : model_(model), samples_(samples), vocabulary_(model), largest_constant_(largest_constant(model)) {}
 
+std::optional<Formula> Cutter::structural_clause(StateView point, const Budget& budget) {
+  turn_to(point, budget);
+  const auto separates = [&](const std::optional<Formula>& clause) {
+    if (!clause || CompiledFormula(*clause).evaluate(point)) return false;
+    Bits outside = samples_where(here_);
+    narrow(outside, std::vector{Literal{!*clause, 0}});
+    return is_empty(outside);
+  };
+  std::optional<Formula> clause = monotone_cut(point, budget);
+  if (!separates(clause)) {
+    if (!traps_) traps_.emplace(model_, samples_);
+    clause = traps_->clause_against(point, budget);
+    if (!separates(clause)) return std::nullopt;
+  }
+  vocabulary_.learn(*clause);
+  return clause;
+}
+
 Formula Cutter::clause_against(StateView point, std::span<const State> misses, const Budget& budget) {
   turn_to(point, budget);
   const Point values = to_configuration(point).values;
@@ -129,7 +147,6 @@ void Cutter::note_directions() {
 }
 
 std::optional<Formula> Cutter::monotone_cut(StateView point, const Budget& budget) {
-  turn_to(point, budget);
   note_directions();
   std::vector<StateId> entries = entries_;
   std::erase_if(entries, [&](StateId id) { return location_of(samples_[id]) != location_of(point); });
@@ -143,13 +160,7 @@ std::optional<Formula> Cutter::monotone_cut(StateView point, const Budget& budge
   }
   // Translations have no directions that the samples could have missed, so large numbers are no bad sign.
   const Modesty limits = only_translates ? Modesty{} : modesty();
-  std::optional<Formula> atom = separate_by_half_space(samples_, entries, point, directions, limits, budget);
-  if (!atom) return std::nullopt;
-  Bits outside = samples_where(here_);
-  narrow(outside, std::vector{Literal{!*atom, 0}});
-  if (!is_empty(outside)) return std::nullopt;
-  vocabulary_.learn(*atom);
-  return atom;
+  return separate_by_half_space(samples_, entries, point, directions, limits, budget);
 }
 
 /// Takes the literals up to the least cost that suffices, and of those, again and again the one that excludes most.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "descent/separators.hpp"
+#include "descent/traps.hpp"
 #include "descent/vocabulary.hpp"
 
 namespace flatacc::descent {
@@ -21,8 +22,8 @@ class Cutter {
   /// Allows larger numbers in the cuts.
   void set_effort(unsigned level) { effort_ = level; }
 
-  /// A half-space around the samples that fails at the point, and that no step between samples leads out of.
-  std::optional<Formula> monotone_cut(StateView point, const Budget& budget);
+  /// A clause that fails at the point, and that the transitions seem to keep by their form: a half-space or a trap.
+  std::optional<Formula> structural_clause(StateView point, const Budget& budget);
   /// A clause that fails at the point, which is no sample, and holds at every sample of its location.
   /// It prefers the clause that fails at most of the `misses`.
   Formula clause_against(StateView point, std::span<const State> misses, const Budget& budget);
@@ -52,12 +53,14 @@ class Cutter {
   void narrow(Bits& bits, std::span<const Literal> literals);
   void note_directions();
 
+  std::optional<Formula> monotone_cut(StateView point, const Budget& budget);
   std::optional<Cut> cube_cut(const Literals& literals, const Budget& budget);
   std::optional<Cut> conditional_cut(Literals literals, const Separator& separate, const Budget& budget);
 
   const Model& model_;
   const Samples& samples_;
   Vocabulary vocabulary_;
+  std::optional<Traps> traps_;
   std::int64_t largest_constant_;
   unsigned effort_ = 0;
   std::size_t unpaid_tests_ = 0;

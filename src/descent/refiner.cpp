@@ -107,26 +107,36 @@ std::optional<StateId> Refiner::resolve(const State& state, const CompiledRank& 
 std::optional<Path> Refiner::step_down(const State& state, const CompiledRank& rank, InDoubt in_doubt,
                                        const Budget& budget) {
   BackwardQuery query = query_below(state, rank, states_per_near_search);
-  query.is_goal = [&, is_below = query.is_goal](StateView next) { return is_below(next) || samples_.find(next); };
+  query.is_goal = [&, is_below = query.is_goal](StateView next) {
+    return (is_below(next) && candidate_.contains(next)) || samples_.find(next);
+  };
   BackwardResult found = search_backwards(reverser_, state, query, budget);
   if (found.path) return std::move(found.path);
-  if (const std::optional<Formula> half_space = cutter_.monotone_cut(state, budget)) {
-    candidate_.cut(state, *half_space, false, misses_);
+  if (const std::optional<Formula> clause = cutter_.structural_clause(state, budget)) {
+    candidate_.cut(state, *clause, Trust::Firm, misses_);
     return std::nullopt;
   }
-  if (!found.is_exhausted) found = search_backwards(reverser_, state, thorough(std::move(query), rank), budget);
-  if (found.path || (!found.is_exhausted && in_doubt == InDoubt::GiveUp)) return std::move(found.path);
-  if (!earn_samples(budget)) cut_away(state, !found.is_exhausted, budget);
+  const bool is_enclosed = found.is_exhausted;
+  if (!is_enclosed || candidate_.has_been_wrong()) {
+    // A search that runs through the guessed cuts refutes the wrong ones, where it would else build on them.
+    query = thorough(std::move(query), rank);
+    if (candidate_.has_been_wrong()) query.least_trust = Trust::Firm;
+    if (is_enclosed) query.most_states /= 4;
+    found = search_backwards(reverser_, state, query, budget);
+  }
+  const Trust trust = is_enclosed || found.is_exhausted ? Trust::Guessed : Trust::Doubtful;
+  if (found.path || (trust == Trust::Doubtful && in_doubt == InDoubt::GiveUp)) return std::move(found.path);
+  if (!earn_samples(budget)) cut_away(state, trust, budget);
   return std::nullopt;
 }
 
-void Refiner::cut_away(const State& state, bool is_doubtful, const Budget& budget) {
+void Refiner::cut_away(const State& state, Trust trust, const Budget& budget) {
   Challenge challenge{location_of(state), {}, challengers_per_variable * model_.dimension(), novelty_reach_};
   for (std::size_t tries = 1; !samples_.find(state); ++tries) {
     challenge.clause = cutter_.clause_against(state, misses_, budget);
     // Challenges begin once a guess has been wrong. Most small protocols never get that far.
     if (!candidate_.has_been_wrong() || tries == most_challenges || !refute(challenge, machine_, samples_, random_, budget)) {
-      candidate_.cut(state, challenge.clause, is_doubtful, misses_);
+      candidate_.cut(state, challenge.clause, trust, misses_);
       break;
     }
   }

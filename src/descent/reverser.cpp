@@ -50,16 +50,16 @@ Reverser::Reverser(const Machine& machine, const Candidate& candidate)
   for (TransitionId id = 0; id < rules_.size(); ++id) entering_[model_.transitions[id].to].push_back(id);
 }
 
-bool Reverser::for_each_predecessor(StateView state, std::size_t breadth, const Visit& visit) {
+bool Reverser::for_each_predecessor(StateView state, std::size_t breadth, Trust least, const Visit& visit) {
   follow_candidate();
   bool is_complete = true;
   for (const TransitionId id : entering_[location_of(state)]) {
     if (const std::optional<Inverse>& inverse = rule(id).inverse) {
       is_complete &= inverse->for_each_source(state, breadth, [&](StateView before) {
-        if (candidate_.contains(before)) visit(id, 1, before);
+        if (candidate_.contains(before, least)) visit(id, 1, before);
       });
     } else {
-      visit_shifts(id, state, visit);
+      visit_shifts(id, state, least, visit);
     }
   }
   return is_complete;
@@ -191,14 +191,14 @@ bool Reverser::shift_back(TransitionId id, StateView state, std::int64_t rounds)
   return machine_.is_enabled(id, before_);
 }
 
-void Reverser::visit_shifts(TransitionId id, StateView state, const Visit& visit) {
-  if (!shift_back(id, state, 1) || !candidate_.contains(before_)) return;
+void Reverser::visit_shifts(TransitionId id, StateView state, Trust least, const Visit& visit) {
+  if (!shift_back(id, state, 1) || !candidate_.contains(before_, least)) return;
   visit(id, 1, before_);
   const Limit* limit = tightest(*rules_[id], state);
   const std::int64_t most = limit == nullptr ? 0 : limit->rounds(state);
   if (most > std::numeric_limits<Count>::max()) return;
   for (std::int64_t rounds = most; rounds >= std::max<std::int64_t>(2, most - most_rounds_short); --rounds) {
-    if (shift_back(id, state, rounds) && candidate_.contains(before_)) {
+    if (shift_back(id, state, rounds) && candidate_.contains(before_, least)) {
       return visit(id, static_cast<Count>(rounds), before_);
     }
   }

@@ -30,8 +30,8 @@ class Reverser {
   Reverser(const Machine& machine, const Candidate& candidate);
 
   /// Visits predecessors, and for a self-loop also the state where taking it back ends.
-  /// Returns whether no predecessor was left out.
-  bool for_each_predecessor(StateView state, std::size_t breadth, const Visit& visit);
+  /// Returns whether no predecessor was left out. Only cuts of the `least` trust and more keep it from any.
+  bool for_each_predecessor(StateView state, std::size_t breadth, Trust least, const Visit& visit);
   Work work_per_state(StateView state) const;
 
   /// A retreat that follows the path from `start`, and its like from other points.
@@ -61,7 +61,7 @@ class Reverser {
   static const Limit* tightest(const Rule& rule, StateView state);
   /// Sets `before_` if the first of that many rounds can fire from there.
   bool shift_back(TransitionId id, StateView state, std::int64_t rounds);
-  void visit_shifts(TransitionId id, StateView state, const Visit& visit);
+  void visit_shifts(TransitionId id, StateView state, Trust least, const Visit& visit);
 
   const Machine& machine_;
   const Model& model_;
