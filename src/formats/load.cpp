@@ -38,13 +38,6 @@ const Format* find_format(std::string_view name) {
   return found == formats.end() ? nullptr : found;
 }
 
-/// In lower case, without the dot.
-std::string extension_of(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension().string().erase(0, 1);
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
-}
-
 const Format& choose_format(const std::string& name, const LoadOptions& options) {
   if (const Format* format = find_format(options.format.empty() ? extension_of(name) : options.format)) return *format;
   std::string known;
@@ -95,6 +88,12 @@ std::string read_file(const std::string& path, const Budget& budget) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!file) refuse_unreadable(path);
   return read_stream(file.get(), path, budget);
+}
+
+std::string extension_of(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension().string().erase(0, 1);
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
 }
 
 bool is_model_file(const std::string& path) {

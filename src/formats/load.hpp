@@ -41,6 +41,8 @@ std::vector<std::string> read_suite_options(std::string_view text, const std::st
 
 /// The bytes of a file, or of standard input for "-".
 std::string read_file(const std::string& path, const Budget& budget);
+/// In lower case, without the dot.
+std::string extension_of(const std::string& path);
 /// Whether the extension is that of a format of models.
 bool is_model_file(const std::string& path);
 

@@ -1,9 +1,79 @@
 #include "formats/save.hpp"
 
-namespace flatacc {
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-std::string document_text(const Document& /*document*/, const std::string& /*path*/, const Budget& /*budget*/) {
-  return {};  // PLACEHOLDER
+#include <algorithm>
+#include <array>
+
+#include "formats/dot_writer.hpp"
+#include "formats/horn_writer.hpp"
+#include "formats/load.hpp"
+#include "formats/writers.hpp"
+#include "grammar/source.hpp"
+#include "runtime/errors.hpp"
+
+namespace flatacc {
+namespace {
+
+/// What a format holds besides the model.
+enum class Holds : std::uint8_t { Nothing, Safety, AllProperties };
+
+struct Format {
+  std::string_view extension;
+  std::string (*write)(const Document&, const Budget&);
+  Holds holds;
+};
+
+constexpr std::array formats = {
+    Format{"ca", write_ca, Holds::AllProperties},
+    Format{"spec", write_spec, Holds::Safety},
+    Format{"pnml", write_pnml, Holds::Nothing},
+    Format{"if", write_if, Holds::Nothing},
+    Format{"smt2", [](const Document& document, const Budget&) { return write_horn_clauses(document); }, Holds::Safety},
+    Format{"dot", [](const Document& document, const Budget&) { return write_dot(document); }, Holds::Nothing},
+};
+
+const Format& format_of(const std::string& path) {
+  if (path.empty() || path == "-") return formats.front();
+  const auto* const found = std::ranges::find(formats, extension_of(path), &Format::extension);
+  if (found != formats.end()) return *found;
+  std::vector<std::string_view> known;
+  for (const Format& format : formats) known.push_back(format.extension);
+  throw InputError(
+      fmt::format("{}: error: the name of a model to write must end in one of .{}", path, fmt::join(known, ", .")));
+}
+
+bool is_held(const Property& property, Holds holds) {
+  if (holds == Holds::AllProperties) return property.kind != Property::Kind::Bound;
+  return holds == Holds::Safety && (property.kind == Property::Kind::Never || property.kind == Property::Kind::Always);
+}
+
+}  // namespace
+
+void refuse_to_write(std::string_view extension, std::string_view what) {
+  throw InputError(fmt::format("flatacc: error: a .{} file cannot express {}", extension, what));
+}
+
+std::string document_text(const Document& document, const std::string& path, const Budget& budget) {
+  return format_of(path).write(document, budget);
+}
+
+std::optional<std::string> omission_warning(const Document& document, const std::string& path) {
+  const Format& format = format_of(path);
+  std::vector<std::string> omitted;
+  for (const Property& property : document.properties) {
+    if (!is_held(property, format.holds)) omitted.push_back("the property " + cited(property.name));
+  }
+  if (!document.fairness.empty() && format.holds != Holds::AllProperties) omitted.emplace_back("fairness");
+  if (document.strategy) omitted.emplace_back("the strategy");
+  if (document.saved_set) omitted.emplace_back("the saved set");
+  const Expectations& suite = document.expectations;
+  if (suite.post_star || !suite.options.empty() || !suite.verdicts.empty() || !suite.compared_files.empty()) {
+    omitted.emplace_back("the lines for suites");
+  }
+  if (omitted.empty()) return std::nullopt;
+  return fmt::format("flatacc: warning: the .{} file leaves out {}", format.extension, fmt::join(omitted, ", "));
 }
 
 }  // namespace flatacc

@@ -36,16 +36,16 @@ inline std::string first_line(const std::string& message) {
 }
 
 /// Whether the set has the same configurations of the domain as the formula.
-inline testing::AssertionResult means(const Document& document, const StateSet& set, std::string_view formula) {
+inline ::testing::AssertionResult means(const Document& document, const StateSet& set, std::string_view formula) {
   const StateSet actual = within_domain(document.model, set);
   const StateSet wanted = within_domain(document.model, read_condition(document, formula, "wanted", Budget()));
   Prover prover;
   for (Location location = 0; location < wanted.size(); ++location) {
     if (actual[location] == wanted[location] || prover.equivalent(actual[location], wanted[location], Budget()))
       continue;
-    return testing::AssertionFailure() << "differs from " << formula << " at " << document.model.locations[location];
+    return ::testing::AssertionFailure() << "differs from " << formula << " at " << document.model.locations[location];
   }
-  return testing::AssertionSuccess();
+  return ::testing::AssertionSuccess();
 }
 
 }  // namespace flatacc::reading

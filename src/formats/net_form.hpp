@@ -1,0 +1,38 @@
+// A model in the terms of the formats for nets, which have no locations or parameters and test one counter at a time.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "formats/petri_net.hpp"
+#include "model/document.hpp"
+#include "runtime/budget.hpp"
+
+namespace flatacc {
+
+struct TokenRange {
+  Integer lower;
+  std::optional<Integer> upper;
+};
+/// The range of each natural variable that is constrained.
+using TokenRanges = std::map<Var, TokenRange>;
+
+/// The formula as a union of non-empty products of ranges, unless that needs a difference, a remainder or over a
+/// thousand cases. All its variables are natural.
+std::optional<std::vector<TokenRanges>> as_ranges(const Formula& formula, const Budget& budget);
+
+/// The arcs that test `guard` and do the updates, if each adds a constant or sets one.
+/// `guard` implies that no counter becomes negative.
+std::optional<std::map<Var, Arcs>> as_arcs(const TokenRanges& guard, const Substitution& updates);
+
+/// The model and its safety properties, as `Never`, with a further counter for each of several locations, and with the
+/// value in place of each parameter that has only one. Refuses integers and choices, in the name of `extension`.
+Document in_net_form(const Document& document, std::string_view extension);
+
+/// The cases in which a transition of such a model is enabled. Refuses what `as_ranges` cannot express.
+std::vector<TokenRanges> enabling_ranges(const Model& model, const Transition& transition, std::string_view extension,
+                                         const Budget& budget);
+
+}  // namespace flatacc
