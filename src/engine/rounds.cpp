@@ -18,7 +18,7 @@ void work_in_rounds(const Findings& findings, Work first_allowance, const Budget
     std::erase_if(unfinished, [&](std::size_t target) {
       if (!findings.is_open(target)) return true;
       const Budget part = budget.for_work(allowance);
-      return completes_within(budget, part, [&](const Budget&) { attempt({target, round, part}); }) ||
+      return completes_within(budget, part, [&](const Budget&) { attempt({target, round, allowance, part}); }) ||
              part.stop_reason() != StopReason::WorkLimit;
     });
     allowance = std::min(growth * allowance, largest_allowance);

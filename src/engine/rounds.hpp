@@ -11,6 +11,7 @@ namespace flatacc {
 struct Attempt {
   std::size_t target;
   unsigned round;  ///< from 0
+  Work allowance;
   Budget budget;   ///< ends with the round; a proof is checked on the engine's own budget
 };
 

@@ -10,8 +10,7 @@
 #include "engine/rounds.hpp"
 #include "safety/conclusion.hpp"
 #include "safety/walk.hpp"
-#include "structure/flow.hpp"
-#include "structure/separator.hpp"
+#include "structure/linear_invariants.hpp"
 #include "structure/state_equation.hpp"
 
 namespace flatacc {
@@ -19,17 +18,7 @@ namespace {
 
 constexpr const char* engine = "equation";
 constexpr Work first_allowance = 30'000;
-constexpr std::size_t most_cuts_for_a_target = 200;
 constexpr std::size_t most_solutions_followed = 12;
-
-std::optional<Arcs> as_arcs(const Point& marking) {
-  Arcs arcs;
-  for (Place place = 0; place < marking.size(); ++place) {
-    if (abs(marking[place]) > largest_weight) return std::nullopt;
-    if (marking[place] != 0) arcs.push_back({place, *marking[place].to_int64()});
-  }
-  return arcs;
-}
 
 class EquationSolver {
  public:
@@ -39,9 +28,7 @@ class EquationSolver {
         random_(findings.question().seed),
         net_(net_of(findings.model())),
         flow_(flow_of(net_)),
-        base_(flow_invariant(net_, flow_)),
-        domain_(net_domain(net_)),
-        separator_(net_, flow_.possible, Separator::Excludes::Marking) {}
+        invariants_(net_, flow_) {}
 
   void solve(const Attempt& attempt) {
     const Formula target = over_places(net_, findings_.question().targets[attempt.target]);
@@ -59,48 +46,27 @@ class EquationSolver {
   };
 
   bool refute_over_rationals(const Formula& target, Progress& progress, const Attempt& attempt) {
-    while (progress.cuts.size() < most_cuts_for_a_target) {
-      if (!findings_.is_open(attempt.target)) return true;
-      const Formula invariant = base_ && all_of(progress.cuts);
-      const std::optional<Point> marking =
-          prover_.find_point(domain_ && invariant && target, net_.places(), attempt.budget);
-      if (!marking) {
-        const std::string argument = progress.cuts.empty()
-                                         ? "tokens cannot flow there"
-                                         : "excluded by " + counted(progress.cuts.size(), "linear invariant");
-        conclude_by_invariant(findings_, attempt.target, over_locations(net_, invariant), {engine, argument}, prover_,
-                              budget_);
-        return true;
-      }
-      std::optional<Formula> cut = cut_off(*marking, attempt.budget);
-      if (!cut) break;
-      progress.cuts.push_back(std::move(*cut));
-    }
-    return false;
+    if (!invariants_.exclude(target, progress.cuts, prover_, attempt.budget)) return false;
+    const std::string argument = progress.cuts.empty()
+                                     ? "tokens cannot flow there"
+                                     : "excluded by " + counted(progress.cuts.size(), "linear invariant");
+    conclude_by_invariant(findings_, attempt.target, over_locations(net_, invariants_.base() && all_of(progress.cuts)),
+                          {engine, argument}, prover_, budget_);
+    return true;
   }
 
-  std::optional<Formula> cut_off(const Point& marking, const Budget& budget) {
-    for (const Formula& invariant : invariants_) {
-      if (!invariant.evaluate(marking)) return invariant;
-    }
-    const std::optional<Arcs> arcs = as_arcs(marking);
-    if (const auto half_space = arcs ? separator_.separate(*arcs, budget) : std::nullopt) {
-      return invariants_.emplace_back(half_space->formula());
-    }
-    return find_trap(marking, budget);
-  }
-
-  std::optional<Formula> find_trap(const Point& marking, const Budget& budget) {
-    const std::optional<Arcs> trap = find_empty_trap(net_, flow_.possible, marking, budget);
-    if (!trap) return std::nullopt;
-    facts_.push_back(greater(weighted_sum(*trap), 0));
-    return invariants_.emplace_back(facts_.back());
+  /// What holds of every run besides the equation.
+  std::vector<Formula> known_facts() const {
+    std::vector<Formula> facts = facts_;
+    facts.push_back(invariants_.base());
+    facts.insert(facts.end(), invariants_.traps().begin(), invariants_.traps().end());
+    return facts;
   }
 
   void solve_over_integers(const Formula& target, Progress& progress, const Attempt& attempt) {
     if (!equation_) equation_.emplace(net_, findings_.model().initial, flow_.possible);
     smt::Solver solver(prover_.context());
-    solver.add(equation_->formula() && base_ && target && all_of(facts_));
+    solver.add(equation_->formula() && target && all_of(known_facts()));
     std::vector<smt::Switch> wishes;
     while (findings_.is_open(attempt.target) && progress.solutions_followed < most_solutions_followed) {
       if (!solver.is_satisfiable(attempt.budget, wishes)) {
@@ -120,7 +86,7 @@ class EquationSolver {
   }
 
   std::optional<Formula> refine(const Point& solution, const Budget& budget) {
-    if (std::optional<Formula> trap = find_trap(solution, budget)) return trap;
+    if (std::optional<Formula> trap = invariants_.find_trap(solution, budget)) return trap;
     std::optional<Formula> fact = equation_->find_order_violation(solution);
     if (!fact) fact = find_dead_transition(solution, budget);
     if (fact) facts_.push_back(*fact);
@@ -162,10 +128,8 @@ class EquationSolver {
   }
 
   void report_refutation(std::size_t target) {
-    EquationRefutation evidence{facts_};
-    evidence.facts.push_back(base_);
     findings_.report_unreachable(target, {engine, "the state equation has no integer solution that could be a run"},
-                                 std::move(evidence));
+                                 EquationRefutation{known_facts()});
   }
 
   Findings& findings_;
@@ -174,14 +138,11 @@ class EquationSolver {
   Prover prover_;
   Net net_;
   Flow flow_;
-  Formula base_;
-  Formula domain_;
-  Separator separator_;
-  std::vector<Formula> invariants_;  ///< each is inductive within `base_`
+  LinearInvariants invariants_;
   std::map<std::size_t, Progress> progress_;
 
   std::optional<StateEquation> equation_;
-  std::vector<Formula> facts_;  ///< that hold of every run, and that the equation does not imply
+  std::vector<Formula> facts_;  ///< about the numbers of firings
   std::optional<Separator> coverer_;
   std::set<TransitionId> tested_;
   std::optional<Walker> walker_;
