@@ -1,10 +1,19 @@
 #pragma once
 
 #include "analysis/task.hpp"
+#include "count/barvinok.hpp"
 
 namespace flatacc {
 
-struct CountResult {};
+struct CountResult {
+  /// For all values of the parameters together: digits, "infinite" or "unknown".
+  std::string value = "unknown";
+  /// As a function of the free parameters, if there are any and it is known.
+  std::vector<SetSize::Case> cases;
+  Origin origin;
+  /// Why the value, or the function, is unknown.
+  std::string reason;
+};
 
 /// Null unless the request asks for it.
 std::unique_ptr<Task> count_task(const TaskContext& context);

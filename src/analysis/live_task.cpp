@@ -1,9 +1,90 @@
 #include "analysis/live_task.hpp"
 
-namespace flatacc {
+#include "analysis/asking.hpp"
+#include "analysis/engines.hpp"
+#include "certify/replay.hpp"
+#include "count/liveness.hpp"
+#include "formats/ca_names.hpp"
+#include "runtime/errors.hpp"
+#include "runtime/race.hpp"
 
-std::unique_ptr<Task> live_task(const TaskContext& /*context*/) {
-  return nullptr;  // PLACEHOLDER
+namespace flatacc {
+namespace {
+
+/// A diagram answers most nets within this time, and without starting a solver.
+constexpr Work head_start = 20'000;
+
+class LiveTask : public Task {
+ public:
+  explicit LiveTask(const TaskContext& context) : context_(context) {}
+
+  void run(const Budget& budget, const std::function<void()>& on_answered) override {
+    const Model& model = context_.model();
+    Prover prover;
+    const std::optional<Configuration> start = find_member(model, model.initial, prover, budget);
+    if (!start) {
+      const std::lock_guard lock(mutex_);
+      found_ = {.verdict = Verdict::Holds, .origin = {"", "there is no initial configuration"}, .vacuous = true};
+      return;
+    }
+    const Budget shared = budget.child();
+    const auto accept = [&](std::optional<Liveness> liveness, const Budget& own) {
+      if (!liveness) return;
+      enter(std::move(*liveness), own);
+      shared.stop(StopReason::Finished);
+      on_answered();
+    };
+    const std::vector<Engine> engines = chosen_engines(context_.request);
+    const AskPreStar pre_star = [&](StateSet goal, const Budget& own) {
+      Model from_the_goal = model;
+      from_the_goal.initial = std::move(goal);
+      Reachability backwards(from_the_goal, {.direction = Direction::Backward, .seed = context_.request.seed}, engines);
+      backwards.run(own);
+      return backwards.knowledge();
+    };
+    std::vector<Racer> racers;
+    if (allows_engine(context_.request, "diagram")) {
+      racers.push_back({[&](const Budget& own) { accept(liveness_by_diagram(model, own), own); }});
+    }
+    const AskTargets ask = asking(context_, engines);
+    racers.push_back({[&](const Budget& own) { accept(liveness_by_asking(model, *start, ask, pre_star, own), own); }, head_start});
+    race(shared, racers);
+  }
+
+  void report(Result& result, const std::string& reason) const override {
+    const std::lock_guard lock(mutex_);
+    PropertyResult& live = result.properties.emplace_back(found_);
+    live.name = "live";
+    live.kind = Property::Kind::Always;
+    if (live.verdict == Verdict::Unknown) live.reason = reason;
+  }
+
+ private:
+  void enter(Liveness liveness, const Budget& budget) {
+    const Model& model = context_.model();
+    PropertyResult live{.verdict = liveness.loss ? Verdict::Violated : Verdict::Holds, .origin = liveness.origin};
+    if (liveness.loss) {
+      live.witness = std::move(liveness.loss->witness);
+      live.witness->steps = fold_loops(live.witness->steps);
+      if (!is_run_to(model, *live.witness, everywhere(model, Formula::constant(true)), budget)) {
+        throw SelfCheckFailed("a witness against liveness does not replay");
+      }
+      live.remarks.push_back("from there, " + ca_name(liveness.loss->transition) + " never fires again");
+    }
+    const std::lock_guard lock(mutex_);
+    if (found_.verdict == Verdict::Unknown) found_ = live;
+    if (found_.verdict != live.verdict) throw SelfCheckFailed("two engines disagree on liveness");
+  }
+
+  TaskContext context_;
+  mutable std::mutex mutex_;
+  PropertyResult found_;
+};
+
+}  // namespace
+
+std::unique_ptr<Task> live_task(const TaskContext& context) {
+  return context.request.live ? std::make_unique<LiveTask>(context) : nullptr;
 }
 
 }  // namespace flatacc

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <atomic>
 
+#include "analysis/asking.hpp"
 #include "analysis/engines.hpp"
+#include "analysis/reducing_race.hpp"
 #include "explore/set_points.hpp"
 
 namespace flatacc {
@@ -28,24 +30,24 @@ class ForwardTask : public Task {
       : model_(context.model()),
         request_(context.request),
         post_star_(context.post_star),
-        reachability_(model_, question(), chosen_engines(request_)) {
-    if (request_.post_star) post_star_.follow(reachability_);
+        race_(model_, question(), chosen_engines(request_), allows_reduction(request_)) {
+    if (request_.post_star) post_star_.follow(race_.original());
   }
 
   void run(const Budget& budget, const std::function<void()>& on_answered) override {
     const SetPoints starts = smallest_points(model_, model_.initial, 1, budget);
     vacuous_ = starts.complete && starts.states.empty();
-    reachability_.run(budget, on_answered);
+    race_.run(budget, on_answered);
     if (request_.post_star) post_star_.close();
   }
 
   void report(Result& result, const std::string& reason) const override {
-    Knowledge known = reachability_.knowledge();
+    Knowledge known = race_.knowledge();
     if (request_.post_star) result.post_star = set_result(model_, known, reason);
     for (std::size_t target = 0; target < properties_.size(); ++target) {
       enter(std::move(known.targets[target]), result.properties[properties_[target]]);
     }
-    add_efforts(reachability_, result);
+    add_efforts(race_.original(), result);
   }
 
  private:
@@ -75,7 +77,7 @@ class ForwardTask : public Task {
   const Request& request_;
   SharedPostStar& post_star_;
   std::vector<std::size_t> properties_;  ///< the place in the request of each target
-  Reachability reachability_;
+  ReducingRace race_;
   std::atomic<bool> vacuous_ = false;
 };
 

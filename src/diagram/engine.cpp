@@ -6,12 +6,12 @@ namespace flatacc {
 namespace {
 
 /// A system with larger values is either unbounded or better left to the other engines.
-constexpr Count largest_value = 1000;
+constexpr Count largest_value_for_targets = 1000;
 
 }  // namespace
 
 void decide_by_diagram(Findings& findings, const Budget& budget) {
-  const auto space = diagram::StateSpace::build(findings.model(), largest_value, budget);
+  const auto space = diagram::StateSpace::build(findings.model(), largest_value_for_targets, budget);
   if (!space) return;
   const Origin origin{"diagram", space->argument()};
   // Runs cost more than verdicts, and other engines may find them meanwhile, so they come last.

@@ -108,7 +108,7 @@ Node Firing::predecessors(std::size_t event, Node among, Node set) {
 
 Node Firing::fire_backwards(Progress progress, Node among, Node set, Level level, Memo& memo) {
   if (among == empty || set == empty) return empty;
-  if (is_over(progress)) return forest_.subtract(among, forest_.subtract(among, set));
+  if (is_over(progress)) return forest_.intersect(among, set);
   if (const auto known = memo.find(among, set)) return *known;
   const Effect& effect = effect_at(progress, level);
   forest_.spend(2 * forest_.edges(among).size());
@@ -121,6 +121,14 @@ Node Firing::fire_backwards(Progress progress, Node among, Node set, Level level
   const Node result = forest_.make(edges);
   memo.insert(among, set, result);
   return result;
+}
+
+Node Firing::leading_to(Node set, Node among) {
+  for (Node before = empty; set != before && set != among;) {
+    before = set;
+    for (std::size_t event = events_.size(); event-- > 0;) set = forest_.unite(set, predecessors(event, among, set));
+  }
+  return set;
 }
 
 Node Firing::enabling(std::size_t event, Node set) {

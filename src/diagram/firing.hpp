@@ -24,6 +24,8 @@ class Firing {
   Node with_successors(std::size_t event, Node set) { return extend(event, set, 0); }
   /// The members of `among` that the event takes into `set`.
   Node predecessors(std::size_t event, Node among, Node set);
+  /// The members of `among` from which a path within it leads into `set`, which is part of it.
+  Node leading_to(Node set, Node among);
   /// The members that enable the event.
   Node enabling(std::size_t event, Node set);
 

@@ -58,6 +58,7 @@ class Forest {
   /// The operands are on one level.
   Node unite(Node a, Node b) { return combine(Operation::Unite, a, b); }
   Node subtract(Node a, Node b) { return combine(Operation::Subtract, a, b); }
+  Node intersect(Node a, Node b) { return subtract(a, subtract(a, b)); }
 
   Node singleton(std::span<const Count> path);
   bool contains(Node node, std::span<const Count> path) const;

@@ -137,6 +137,16 @@ std::optional<Node> StateSpace::select(const StateSet& set) {
   return members_satisfying(forest_, order_, reachable_, set.size() == 1 ? set[0] : any_of(std::move(cases)));
 }
 
+bool StateSpace::enables(Node set, const std::vector<TransitionId>& transitions) {
+  const std::vector<Event>& events = firing_.events();
+  for (const TransitionId id : transitions) {
+    for (const Event& event : std::ranges::equal_range(events, id, {}, &Event::transition)) {
+      if (firing_.enabling(&event - events.data(), set) != empty) return true;
+    }
+  }
+  return false;
+}
+
 // Saturation forgets how it got anywhere. So the events are applied in turn until the goal is met, which gives a chain
 // of growing sets, and a member of one of them has a predecessor in the one before the first that holds it.
 Witness StateSpace::run_to(Node goal) {
@@ -151,7 +161,7 @@ Witness StateSpace::run_to(Node goal) {
     }
   }
   auto link = std::ranges::partition_point(chain_, misses);
-  std::vector<Count> path = forest_.first_path(forest_.subtract(goal, forest_.subtract(goal, link->first)));
+  std::vector<Count> path = forest_.first_path(forest_.intersect(goal, link->first));
   Witness witness{.end = configuration_of(path)};
   const auto lacks_path = [&](const auto& other) { return !forest_.contains(other.first, path); };
   for (; link != chain_.begin(); link = std::partition_point(chain_.begin(), link, lacks_path)) {

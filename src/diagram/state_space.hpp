@@ -8,6 +8,9 @@
 
 namespace flatacc::diagram {
 
+/// A node has an edge for each value, so a system that goes beyond this is unbounded or out of reach.
+constexpr Count largest_value = 100'000;
+
 /// The reachable configurations of a finite system, as a decision diagram. Belongs to one thread.
 /// Its methods spend from the budget that it was built with, and throw `Stopped` when its memory runs out.
 class StateSpace {
@@ -30,6 +33,8 @@ class StateSpace {
   std::vector<std::optional<Integer>> maxima(const std::vector<Term>& terms);
   /// The reachable members of the set, unless it has a term that is not small.
   std::optional<Node> select(const StateSet& set);
+  /// Whether some member of the set enables one of the transitions.
+  bool enables(Node set, const std::vector<TransitionId>& transitions);
   /// A run to some member of a set of reachable configurations, which is not empty.
   Witness run_to(Node goal);
 

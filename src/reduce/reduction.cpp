@@ -1,5 +1,7 @@
 #include "reduce/reduction.hpp"
 
+#include <fmt/format.h>
+
 #include "reduce/rules.hpp"
 
 namespace flatacc {
@@ -24,6 +26,11 @@ const char* describe(ReductionRule rule) {
     case ReductionRule::IrrelevantTransition: return "elimination of irrelevant transitions";
   }
   return "";
+}
+
+std::string after_reduction(const Reduction& reduction, const std::string& argument) {
+  return fmt::format("{}{}on a net reduced to {} of {} places", argument, argument.empty() ? "" : ", ",
+                     reduction.kept.size(), reduction.start.size());
 }
 
 std::optional<Reduction> reduce(const Model& model, const Purpose& purpose, const Budget& budget) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "model/witness.hpp"
@@ -84,6 +85,9 @@ struct Reduction {
 
 /// Nothing if no rule applies. Rules touch only the part of a model that is a Petri net, so it needs a single location.
 std::optional<Reduction> reduce(const Model& model, const Purpose& purpose, const Budget& budget);
+
+/// The argument for a result on the reduced model, with a word on the reduction.
+std::string after_reduction(const Reduction& reduction, const std::string& argument);
 
 /// Restates the purpose's targets on the reduced model.
 Substitution to_reduced_variables(const Reduction& reduction);

@@ -1,12 +1,26 @@
+#include <fmt/format.h>
+
 #include "analysis/count_task.hpp"
+#include "report/json_writer.hpp"
 #include "report/sections.hpp"
+#include "report/wording.hpp"
 
 namespace flatacc {
 
-std::string section_text(const CountResult& /*section*/, const Model& /*model*/, const Budget& /*budget*/) {
-  return "";  // PLACEHOLDER
+std::string section_text(const CountResult& section, const Model& /*model*/, const Budget& /*budget*/) {
+  if (section.value == "unknown") return line_with_grounds("count: unknown", section.reason);
+  std::string text = line_with_grounds("count: " + section.value, origin_text(section.origin));
+  for (const auto& [size, condition] : section.cases) text += fmt::format("  for {}: {}\n", condition, size);
+  if (!section.reason.empty()) text += line_with_grounds("  as a function of the parameters: unknown", section.reason);
+  return text;
 }
 
-void add_json(const CountResult& /*section*/, const JsonWriter& /*writer*/, nlohmann::ordered_json& /*json*/) {}
+void add_json(const CountResult& section, const JsonWriter& /*writer*/, Json& json) {
+  json["count"] = section.value;
+  for (const auto& [size, condition] : section.cases) {
+    json["count_by_parameters"].push_back({{"when", condition}, {"count", size}});
+  }
+  if (!section.reason.empty()) json["count_reason"] = section.reason;
+}
 
 }  // namespace flatacc

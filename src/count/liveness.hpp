@@ -1,0 +1,31 @@
+// A model is live if, from every reachable configuration, every transition can fire again.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "count/bounds.hpp"
+
+namespace flatacc {
+
+struct Liveness {
+  /// A run after which a transition never fires again.
+  struct Loss {
+    std::string transition;
+    Witness witness;
+  };
+
+  std::optional<Loss> loss;  ///< nothing if it is live
+  Origin origin;
+};
+
+/// For a finite system that suits decision diagrams.
+std::optional<Liveness> liveness_by_diagram(const Model& model, const Budget& budget);
+
+/// Computes what it can of pre* of a set within the budget.
+using AskPreStar = std::function<Knowledge(StateSet, const Budget&)>;
+/// For any system with an initial configuration, which is `start`.
+std::optional<Liveness> liveness_by_asking(const Model& model, const Configuration& start, const AskTargets& ask,
+                                           const AskPreStar& pre_star, const Budget& budget);
+
+}  // namespace flatacc
