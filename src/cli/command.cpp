@@ -10,6 +10,7 @@
 #include "analysis/mistakes.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/output.hpp"
+#include "cli/suite_command.hpp"
 #include "cli/supervisor.hpp"
 #include "formats/save.hpp"
 #include "report/html/model_page.hpp"
@@ -127,6 +128,10 @@ ExitCode fail(ExitCode code, const std::string& message) {
 
 ExitCode run(int count, const char* const* arguments, std::optional<ModelCommand>& command) {
   try {
+    if (is_suite_command(count, arguments)) {
+      catch_interrupts();
+      return run_suite_command(count, arguments, interrupted);
+    }
     std::optional<Options> options = parse_options(count, arguments);
     if (!options) return ExitCode::Answered;
     catch_interrupts();

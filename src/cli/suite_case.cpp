@@ -11,7 +11,7 @@
 #include <list>
 
 #include "analysis/analysis.hpp"
-#include "cli/request.hpp"
+#include "cli/options.hpp"
 #include "cli/supervisor.hpp"
 #include "runtime/errors.hpp"
 #include "suite/cases.hpp"
@@ -140,8 +140,8 @@ class CaseRun {
 
   /// The tasks in the model's options add to its properties and its strategy.
   Request main_request() {
-    options_.check = options_.check || !document_.properties.empty();
-    Request request = make_request(options_, document_, next_stage());
+    options_.query.check = options_.query.check || !document_.properties.empty();
+    Request request = make_request(options_.query, document_, model_, next_stage());
     request.strategy = document_.strategy != nullptr;
     return request;
   }

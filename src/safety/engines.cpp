@@ -1,8 +1,10 @@
 #include "safety/engines.hpp"
 
+#include "diagram/engine.hpp"
 #include "safety/backward.hpp"
 #include "safety/directed.hpp"
 #include "safety/equation.hpp"
+#include "safety/induction.hpp"
 #include "safety/walk.hpp"
 #include "templates/templates.hpp"
 #include "threshold/threshold.hpp"
@@ -19,6 +21,9 @@ std::vector<Engine> verdict_engines() {
       {.name = "equation", .run = solve_state_equation, .finds = targets, .delay = 10'000},
       {.name = "directed", .run = search_directed, .finds = targets, .delay = 20'000},
       {.name = "templates", .run = refute_by_templates, .finds = targets, .delay = 20'000},
+      {.name = "diagram", .run = decide_by_diagram, .finds = targets, .delay = 30'000},
+      {.name = "pdr", .run = induct_by_property, .finds = targets, .delay = 100'000, .long_shot = true},
+      {.name = "k-induction", .run = induct_by_depth, .finds = targets, .delay = 200'000, .long_shot = true},
   };
 }
 
