@@ -63,9 +63,9 @@ std::vector<Part> independent_parts(const Formula& formula, std::size_t dimensio
     std::vector<Var> variables = condition.variables();
     std::erase_if(variables, is_parameter);
     for (const Var x : variables) leaders[leader(x)] = leader(variables.front());
-    conditions.emplace_back(variables.empty() ? dimension : variables.front(), condition);
+    conditions.emplace_back(variables.empty() ? static_cast<Var>(dimension) : variables.front(), condition);
   }
-  std::map<Var, Part> parts = {{dimension, {}}};
+  std::map<Var, Part> parts = {{static_cast<Var>(dimension), {}}};
   for (Var x = 0; x < dimension; ++x) {
     if (!is_parameter(x)) parts[leader(x)].variables.push_back(x);
   }

@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/analysis.hpp"
+#include "analysis/bounds_task.hpp"
+#include "analysis/count_task.hpp"
+#include "analysis/engines.hpp"
+#include "analysis/query.hpp"
+#include "api/internals.hpp"
+#include "flatness/classes.hpp"
+#include "report/json.hpp"
+#include "report/wording.hpp"
+
+namespace flatacc::api {
+namespace {
+
+flatacc::Query internal_query(const Query& query) {
+  const std::vector<std::string> engines = engine_names();
+  if (std::ranges::find(engines, query.engine) == engines.end()) {
+    throw Error(fmt::format("there is no engine '{}'", query.engine));
+  }
+  const bool has_task = query.post_star || query.pre_star || query.check || !query.never.empty() ||
+                        !query.reachable.empty() || !query.ltl.empty() || query.deadlock || query.live ||
+                        query.bounds || query.count || query.classify || query.relation || query.path_scheme ||
+                        query.safe_parameters;
+  return {.request = {.post_star = query.post_star,
+                      .relation = query.relation,
+                      .path_scheme = query.path_scheme,
+                      .live = query.live,
+                      .safe_parameters = query.safe_parameters,
+                      .bounds = query.bounds,
+                      .count = query.count,
+                      .classify = query.classify,
+                      .engine = query.engine,
+                      .seed = query.seed},
+          .pre_star = query.pre_star,
+          .check = query.check,
+          .never = query.never,
+          .reachable = query.reachable,
+          .ltl = query.ltl,
+          .deadlock = query.deadlock,
+          .has_task = has_task};
+}
+
+Configuration named(const Model& model, const flatacc::Configuration& configuration) {
+  Configuration result{.location = model.locations[configuration.location]};
+  for (Var x = 0; x < model.dimension(); ++x) result.values[model.variables[x].name] = configuration.values[x].to_string();
+  return result;
+}
+
+std::vector<Step> named(const Model& model, const std::vector<flatacc::Step>& steps) {
+  std::vector<Step> result;
+  for (const flatacc::Step& step : steps) {
+    Step& entry = result.emplace_back(Step{.times = step.times.to_string()});
+    for (const TransitionId letter : step.word) entry.word.push_back(model.transitions[letter].name);
+    for (const auto& [x, value] : step.choices) entry.choices[model.variables[x].name] = value.to_string();
+  }
+  return result;
+}
+
+Property named(const Model& model, const PropertyResult& property) {
+  Property result{.name = property.name, .grounds = property.reason, .vacuous = property.vacuous};
+  if (property.verdict == flatacc::Verdict::Unknown) return result;
+  result.verdict = property.verdict == flatacc::Verdict::Holds ? Verdict::Holds : Verdict::Violated;
+  result.grounds = origin_text(property.origin);
+  if (const auto& witness = property.witness) {
+    result.witness = {named(model, witness->start), named(model, witness->steps), named(model, witness->end)};
+    if (property.loop) result.witness->loop = named(model, *property.loop);
+  }
+  return result;
+}
+
+Answer public_answer(const System& system, const Result& result, bool with_time) {
+  const Model& model = Internals::document(system).model;
+  Answer answer{.is_complete = open_questions(result).empty(), .json = json_report(model, result, with_time)};
+  if (result.post_star) answer.post_star = Internals::make_set(system, *result.post_star);
+  if (result.pre_star) answer.pre_star = Internals::make_set(system, *result.pre_star);
+  for (const PropertyResult& property : result.properties) answer.properties.push_back(named(model, property));
+  if (result.classes) {
+    for (const auto& [system_class, found] : result.classes->answers) {
+      if (found.membership == Membership::Unknown) continue;
+      answer.classes[key_of(system_class)] = found.membership == Membership::Yes;
+    }
+  }
+  if (result.count) answer.count = result.count->value;
+  if (result.bounds) {
+    for (const auto& [x, entry] : result.bounds->variables) answer.bounds[model.variables[x].name] = value_text(entry);
+  }
+  return answer;
+}
+
+}  // namespace
+
+Answer analyse(const System& system, const Query& query, const Limits& limits) {
+  return with_public_errors([&] {
+    const Document& document = Internals::document(system);
+    // The query is read outside the limits, so that each of its questions has an entry in the answer.
+    Request request = make_request(internal_query(query), document, Internals::name(system), Budget());
+    const Budget budget({limits.seconds, limits.megabytes, limits.jobs, Internals::flag(limits.cancellation)});
+    return public_answer(system, flatacc::analyse(document, std::move(request), budget), limits.jobs != 1);
+  });
+}
+
+}  // namespace flatacc::api

@@ -1,0 +1,85 @@
+#include <gtest/gtest.h>
+
+#include <future>
+
+#include "api/flatacc.hpp"
+
+namespace flatacc::api {
+namespace {
+
+System countdown(const std::string& step = "1") {
+  return build({.counters = {"x", "y \"2\""},
+                .parameters = {"n"},
+                .init = "x = n",
+                .transitions = {{.name = "move",
+                                 .updates = {{"x", "x - 1"}, {"y \"2\"", quoted("y \"2\"") + " + " + step}}}}});
+}
+
+Configuration at(int x, int y, int n) {
+  return {"main", {{"x", std::to_string(x)}, {"y \"2\"", std::to_string(y)}, {"n", std::to_string(n)}}};
+}
+
+TEST(Api, GivesTheExactSetOfABuiltModel) {
+  const Answer answer = analyse(countdown());
+  EXPECT_TRUE(answer.is_complete);
+  const Set& set = answer.post_star.value();
+  EXPECT_EQ(set.precision(), Precision::Exact);
+  EXPECT_TRUE(set.contains(at(2, 3, 5)));
+  EXPECT_FALSE(set.contains(at(2, 2, 5)));
+  EXPECT_FALSE(set.contains(at(-1, 6, 5)));
+  EXPECT_EQ(set.formula(), R"(x + "y \"2\"" = n)");
+  EXPECT_EQ(set.smtlib().size(), 1);
+  EXPECT_THROW(set.contains({"main", {{"x", "1"}}}), Error);
+}
+
+TEST(Api, GivesTypedVerdictsAndWitnesses) {
+  const Answer answer = analyse(countdown(), {.never = {"x > n", "n - x = 1000000 and x = 0"}});
+  EXPECT_EQ(answer.properties.at(0).verdict, Verdict::Holds);
+  EXPECT_EQ(answer.properties.at(1).verdict, Verdict::Violated);
+  const Witness& witness = answer.properties.at(1).witness.value();
+  EXPECT_EQ(witness.start.values.at("n"), "1000000");
+  EXPECT_EQ(witness.steps.at(0).word, std::vector<std::string>{"move"});
+  EXPECT_EQ(witness.steps.at(0).times, "1000000");
+}
+
+TEST(Api, AdjustsAModelAsItIsRead) {
+  const System system = System::parse(countdown().write(), "ca", {.settings = {{"n", "4"}}});
+  const Answer answer = analyse(system, {.bounds = true, .count = true, .classify = true});
+  EXPECT_EQ(answer.count, "5");
+  EXPECT_EQ(answer.bounds.at("x"), "4");
+  EXPECT_TRUE(answer.classes.at("bpp"));
+}
+
+TEST(Api, ReportsBadInputAsItsOwnError) {
+  EXPECT_THROW(System::parse("counters x; init: y = 1;"), Error);
+  EXPECT_THROW(System::load("no/such/file.ca"), Error);
+  EXPECT_THROW(analyse(countdown(), {.never = {"z = 1"}}), Error);
+  EXPECT_THROW(analyse(countdown(), {.engine = "nonsense"}), Error);
+}
+
+TEST(Api, ReturnsWhatIsKnownWhenItIsCancelled) {
+  const System parabola = System::parse("counters x, y; init: true; transition t: do x += 1, y += x;");
+  const Limits limits{.seconds = 0};
+  auto running = std::async(std::launch::async, [&] { return analyse(parabola, {}, limits); });
+  running.wait_for(std::chrono::milliseconds(100));
+  limits.cancellation.cancel();
+  const Answer answer = running.get();
+  EXPECT_FALSE(answer.is_complete);
+  EXPECT_EQ(answer.post_star.value().reason(), "interrupted");
+}
+
+TEST(Api, AnswersSeveralThreadsAtOnce) {
+  const System shared = System::load("examples/mesi.ca");
+  std::vector<std::future<bool>> threads;
+  for (int step = 1; step <= 4; ++step) {
+    threads.push_back(std::async(std::launch::async, [&shared, step] {
+      const Set set = analyse(countdown(std::to_string(step))).post_star.value();
+      return set.contains(at(0, 3 * step, 3)) && !set.contains(at(0, 3 * step + 1, 3)) &&
+             analyse(shared, {.post_star = true, .check = true}).is_complete;
+    }));
+  }
+  for (auto& thread : threads) EXPECT_TRUE(thread.get());
+}
+
+}  // namespace
+}  // namespace flatacc::api
