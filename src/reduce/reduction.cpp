@@ -39,11 +39,7 @@ std::optional<Reduction> reduce(const Model& model, const Purpose& purpose, cons
   WorkingNet net(model, purpose.targets, budget);
   for (std::size_t round = 0; round < most_rounds; ++round) {
     const auto before = net.record.applied;
-    for (const auto pass : {remove_dead_transitions, remove_irrelevant_parts, remove_self_loop_places,
-                            fuse_parallel_places, fuse_parallel_transitions, remove_self_loop_transitions,
-                            fuse_in_series}) {
-      pass(net, purpose);
-    }
+    for (const auto pass : passes) pass(net, purpose);
     if (net.record.applied == before) break;
   }
   if (net.record.applied.empty()) return std::nullopt;
