@@ -14,6 +14,7 @@ std::vector<Engine> chosen_engines(const Request& request) {
       if (request.engine == "auto" || request.engine == engine.name) chosen.push_back(std::move(engine));
     }
   }
+  if (request.certificate) require_evidence(chosen);
   return chosen;
 }
 

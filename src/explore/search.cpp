@@ -22,8 +22,9 @@ constexpr std::size_t most_states_in_an_invariant = 1000;
 
 class Search {
  public:
-  Search(Findings& findings, const Budget& budget)
+  Search(Findings& findings, bool keeps_set, const Budget& budget)
       : findings_(findings),
+        keeps_set_(keeps_set),
         model_(findings.model()),
         budget_(budget),
         machine_(model_),
@@ -94,9 +95,11 @@ class Search {
       Prover prover;
       findings_.report_exact(first_states(tree_.size()), listing(tree_.size()), prover, budget_);
     }
-    for (const std::size_t target : findings_.open_targets()) {
-      findings_.report_unreachable(target, listing(tree_.size()), Exhaustion{tree_.size()});
-    }
+    const std::vector<std::size_t> unreached = findings_.open_targets();
+    if (unreached.empty() || (keeps_set_ && !set_is_in_sight())) return;
+    const Evidence evidence =
+        keeps_set_ ? Evidence(LargeInvariant{first_states(tree_.size())}) : Exhaustion{tree_.size()};
+    for (const std::size_t target : unreached) findings_.report_unreachable(target, listing(tree_.size()), evidence);
   }
 
   void report_lower_bound() {
@@ -106,6 +109,7 @@ class Search {
   }
 
   Findings& findings_;
+  bool keeps_set_;
   const Model& model_;
   const Budget& budget_;
   Machine machine_;
@@ -120,7 +124,11 @@ class Search {
 }  // namespace
 
 void search_breadth_first(Findings& findings, const Budget& budget) {
-  Search(findings, budget).run();
+  Search(findings, false, budget).run();
+}
+
+void search_breadth_first_with_evidence(Findings& findings, const Budget& budget) {
+  Search(findings, true, budget).run();
 }
 
 }  // namespace flatacc

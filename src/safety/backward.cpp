@@ -17,84 +17,16 @@
 #include "certify/replay.hpp"
 #include "explore/search_tree.hpp"
 #include "safety/conclusion.hpp"
-#include "safety/coverage.hpp"
 #include "safety/predecessors.hpp"
-#include "safety/pruner.hpp"
 #include "safety/upward_set.hpp"
-#include "structure/linear_invariants.hpp"
+#include "safety/workshop.hpp"
 
 namespace flatacc {
 namespace {
 
 constexpr const char* engine = "backward";
 constexpr Work work_per_turn = 10'000;
-constexpr std::size_t most_cubes = 1024;
-constexpr std::size_t most_cubes_refuted = 32;
-constexpr Work work_to_refute_a_cube = 20'000;
-constexpr Work first_sampling = 4'000;
 constexpr std::size_t most_false_runs = 16;
-
-/// A target lies above these markings, or outside these invariants.
-struct Roots {
-  std::vector<Arcs> markings;
-  std::vector<Formula> cuts;
-};
-
-/// What the searches for all targets share.
-struct Workshop {
-  Workshop(Findings& reported, const Budget& whole)
-      : findings(reported),
-        budget(whole),
-        net(net_of(reported.model())),
-        flow(flow_of(net)),
-        pruner(net, flow),
-        raisers(net.places()) {
-    for (const TransitionId id : flow.possible) {
-      for (const Place place : net.transitions[id].raised()) raisers[place].push_back(id);
-    }
-  }
-
-  /// Nothing if the target has too many cases.
-  std::optional<Roots> roots_of(const StateSet& target) {
-    const Formula formula = over_places(net, target);
-    const auto cubes = to_cubes(formula, most_cubes + formula.operands().size());
-    if (!cubes) return std::nullopt;
-    Roots roots;
-    for (const Cube& cube : *cubes) {
-      budget.spend(1 + cube.size());
-      const NetGuard guard = net_guard(net, cube);
-      const bool is_upward_closed = guard.is_exact && guard.limits.empty();
-      if (!is_upward_closed && cubes->size() <= most_cubes_refuted && refute(all_of(cube), roots.cuts)) continue;
-      for (Arcs& least : least_solutions(guard.needs, guard.sums, guard.limits)) {
-        roots.markings.push_back(std::move(least));
-      }
-    }
-    return roots;
-  }
-
-  bool refute(const Formula& cube, std::vector<Formula>& cuts) {
-    if (!invariants) invariants.emplace(net, flow);
-    bool is_refuted = false;
-    completes_within(budget, budget.for_work(work_to_refute_a_cube),
-                     [&](const Budget& part) { is_refuted = invariants->exclude(cube, cuts, prover, part); });
-    return is_refuted;
-  }
-
-  Coverage& samples() {
-    if (!coverage) coverage.emplace(findings.model(), net, findings.question().seed, budget).explore(first_sampling, budget);
-    return *coverage;
-  }
-
-  Findings& findings;
-  const Budget& budget;
-  Net net;
-  Flow flow;
-  Pruner pruner;
-  std::vector<std::vector<TransitionId>> raisers;
-  Prover prover;
-  std::optional<LinearInvariants> invariants;
-  std::optional<Coverage> coverage;
-};
 
 class BackwardSearch {
  public:
@@ -261,7 +193,8 @@ class BackwardSearch {
       }
     }
     const Origin origin{engine, "backward coverability ends with " + counted(parts.size() - 1, "least marking") +
-                                    " and " + counted(used_invariants_.size() + roots_.cuts.size(), "linear invariant")};
+                                    " and " +
+                                    counted(used_invariants_.size() + roots_.cuts.size(), "linear invariant")};
     conclude_by_invariant(shop_.findings, target_, over_locations(net_, all_of(std::move(parts))), origin, shop_.prover,
                           shop_.budget);
   }

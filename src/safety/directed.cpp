@@ -43,8 +43,9 @@ class Frontier {
 /// What the searches for all targets share.
 class Searcher {
  public:
-  Searcher(Findings& findings, const Budget& budget)
+  Searcher(Findings& findings, bool may_refute, const Budget& budget)
       : findings_(findings),
+        may_refute_(may_refute),
         model_(findings.model()),
         budget_(budget),
         machine_(model_),
@@ -53,6 +54,11 @@ class Searcher {
     if (StubbornSets::apply_to(net_)) stubborn_.emplace(net_);
   }
 
+  void run() {
+    work_in_rounds(findings_, first_allowance, budget_, [&](const Attempt& attempt) { search(attempt); });
+  }
+
+ private:
   void search(const Attempt& attempt) {
     add_starts(attempt.round);
     Goal goal(findings_.question().targets[attempt.target]);
@@ -93,7 +99,7 @@ class Searcher {
       if (!findings_.is_open(attempt.target)) return;
       findings_.report_run(attempt.target, lifted(tree.run_to(*arrived, machine_), symmetry), {engine, argument},
                            budget_);
-    } else if (is_complete) {
+    } else if (is_complete && may_refute_) {
       findings_.report_unreachable(attempt.target,
                                    {engine, fmt::format("a reduced search ends after {} configurations", tree.size())},
                                    Exhaustion{tree.size()});
@@ -103,7 +109,6 @@ class Searcher {
     }
   }
 
- private:
   /// Returns whether no successor that matters was left out.
   template <class Visit>
   bool expand(const State& state, Goal& goal, Work& effort, const Visit& visit) {
@@ -159,6 +164,7 @@ class Searcher {
   }
 
   Findings& findings_;
+  bool may_refute_;
   const Model& model_;
   const Budget& budget_;
   Machine machine_;
@@ -175,8 +181,11 @@ class Searcher {
 }  // namespace
 
 void search_directed(Findings& findings, const Budget& budget) {
-  Searcher searcher(findings, budget);
-  work_in_rounds(findings, first_allowance, budget, [&](const Attempt& attempt) { searcher.search(attempt); });
+  Searcher(findings, true, budget).run();
+}
+
+void search_directed_for_runs(Findings& findings, const Budget& budget) {
+  Searcher(findings, false, budget).run();
 }
 
 }  // namespace flatacc

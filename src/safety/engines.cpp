@@ -1,6 +1,7 @@
 #include "safety/engines.hpp"
 
 #include "diagram/engine.hpp"
+#include "explore/search.hpp"
 #include "safety/backward.hpp"
 #include "safety/directed.hpp"
 #include "safety/equation.hpp"
@@ -25,6 +26,15 @@ std::vector<Engine> verdict_engines() {
       {.name = "pdr", .run = induct_by_property, .finds = targets, .delay = 100'000, .long_shot = true},
       {.name = "k-induction", .run = induct_by_depth, .finds = targets, .delay = 200'000, .long_shot = true},
   };
+}
+
+void require_evidence(std::vector<Engine>& engines) {
+  std::erase_if(engines,
+                [](const Engine& engine) { return engine.name == threshold_engine || engine.name == "diagram"; });
+  for (Engine& engine : engines) {
+    if (engine.name == "search") engine.run = search_breadth_first_with_evidence;
+    if (engine.name == "directed") engine.run = search_directed_for_runs;
+  }
 }
 
 }  // namespace flatacc

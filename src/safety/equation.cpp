@@ -9,7 +9,7 @@
 
 #include "engine/rounds.hpp"
 #include "safety/conclusion.hpp"
-#include "safety/walk.hpp"
+#include "safety/walker.hpp"
 #include "structure/linear_invariants.hpp"
 #include "structure/state_equation.hpp"
 

@@ -37,7 +37,8 @@ std::optional<Witness> run_through(const Model& model, const std::vector<Configu
       if (id == model.transitions.size()) return std::nullopt;
       Choices choices;
       for (const Var variable : model.transitions[id].choices) choices.emplace(variable, path[i].values[variable]);
-      if (fire(model, model.transitions[id], path[i - 1], choices) == path[i]) witness.steps.push_back({{id}, 1, choices});
+      if (fire(model, model.transitions[id], path[i - 1], choices) == path[i])
+        witness.steps.push_back({{id}, 1, choices});
     }
   }
   return witness;
@@ -134,8 +135,8 @@ class Unrolling {
   Var dimension_;
 };
 
-/// One solver answers both questions about a path that first meets the target after `depth` steps: whether there is one,
-/// and whether one starts in the initial set. No run meets the target in fewer than `refuted_below` steps.
+/// One solver answers both questions about a path that first meets the target after `depth` steps: whether there is
+/// one, and whether one starts in the initial set. No run meets the target in fewer than `refuted_below` steps.
 void deepen(Findings& findings, const Attempt& attempt, const StateSet& known, std::size_t& refuted_below,
             smt::Context& context, const Budget& budget) {
   constexpr const char* engine = "k-induction";

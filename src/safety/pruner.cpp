@@ -33,8 +33,7 @@ bool Pruner::learns_to_exclude(const Arcs& marking, const Budget& budget) {
   const Work before = budget.spent();
   if (work_per_wasted_unit * wasted_ > before + free_work) return false;
   std::optional<HalfSpace> invariant = separator_.separate(marking, budget);
-  const auto is_natural = [&](const Arc& arc) -> bool { return net_.is_natural[arc.place]; };
-  if (!invariant || !std::ranges::all_of(invariant->weights, is_natural)) {
+  if (!invariant) {
     wasted_ += budget.spent() - before;
     return false;
   }

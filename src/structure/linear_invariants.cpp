@@ -28,7 +28,8 @@ LinearInvariants::LinearInvariants(const Net& net, const Flow& flow)
 
 bool LinearInvariants::exclude(const Formula& set, std::vector<Formula>& cuts, Prover& prover, const Budget& budget) {
   while (cuts.size() < most_cuts) {
-    const std::optional<Point> marking = prover.find_point(all_of({domain_, base_, all_of(cuts), set}), net_.places(), budget);
+    const std::optional<Point> marking =
+        prover.find_point(all_of({domain_, base_, all_of(cuts), set}), net_.places(), budget);
     if (!marking) return true;
     std::optional<Formula> cut = cut_off(*marking, budget);
     if (!cut) break;

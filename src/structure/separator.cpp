@@ -95,7 +95,8 @@ Separator::Separator(const Net& net, std::span<const TransitionId> transitions, 
     for (const Arc& arc : effect) changes[arc.place] = true;
   }
   for (Place place = 0; place < places_; ++place) {
-    if (!changes[place]) continue;
+    // A marking says nothing of an integer, which may be negative above it.
+    if (!changes[place] || (excludes == Excludes::AllAbove && !net.is_natural[place])) continue;
     const auto [least, most] = net.initial[place];
     if (most != TokenRange::unbounded) columns_.push_back({place, 1, most});
     if (least != -TokenRange::unbounded && excludes == Excludes::Marking) columns_.push_back({place, -1, least});

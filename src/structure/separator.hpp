@@ -23,7 +23,7 @@ class Separator {
  public:
   enum class Excludes : std::uint8_t {
     Marking,
-    AllAbove,  ///< no weight is negative
+    AllAbove,  ///< only natural places have a weight, which is positive
   };
 
   /// The invariants are inductive for these transitions. The net outlives the separator.

@@ -16,67 +16,78 @@ bool is_fixed(const TokenRange& range) {
   return range.least == range.most;
 }
 
-}  // namespace
+struct Effects {
+  Arcs least;                       ///< on the least marking that enables the transition
+  std::map<Place, Arcs> per_token;  ///< of each further token on a place
+  std::vector<Place> unknown;       ///< places of which these say nothing
+};
 
-std::vector<Arcs> effects_of(const NetTransition& transition) {
-  Arcs least = transition.shift;
-  std::map<Place, Arcs> per_token;
-  std::vector<Place> unknown = transition.scrambled;
+Effects effects_of(const NetTransition& transition) {
+  Effects effects{transition.shift, {}, transition.scrambled};
   for (const auto& [place, value] : transition.transfers) {
     Tokens change = value.constant - weight_at(transition.guard.needs, place);
-    per_token[place].push_back({place, -1});
+    effects.per_token[place].push_back({place, -1});
     for (const auto& [source, weight] : value.weights) {
       change += weight * weight_at(transition.guard.needs, source);
-      per_token[source].push_back({place, weight});
+      effects.per_token[source].push_back({place, weight});
     }
     if (std::abs(change) <= largest_weight) {
-      least.push_back({place, change});
+      effects.least.push_back({place, change});
     } else {
-      unknown.push_back(place);
+      effects.unknown.push_back(place);
     }
   }
-  std::vector<Arcs> effects = {normalised(std::move(least))};
-  for (auto& [source, effect] : per_token) {
-    if (!is_pinned(transition.guard, source)) effects.push_back(normalised(std::move(effect)));
-  }
-  for (const Place place : unknown) {
-    effects.push_back({{place, 1}});
-    effects.push_back({{place, -1}});
-  }
+  effects.least = normalised(std::move(effects.least));
+  std::erase_if(effects.per_token, [&](const auto& entry) { return is_pinned(transition.guard, entry.first); });
+  for (auto& [source, effect] : effects.per_token) effect = normalised(std::move(effect));
   return effects;
 }
 
+}  // namespace
+
 std::vector<Arcs> all_effects(const Net& net, std::span<const TransitionId> transitions) {
-  std::vector<Arcs> effects;
+  std::vector<Arcs> all;
   for (const TransitionId id : transitions) {
-    for (Arcs& effect : effects_of(net.transitions[id])) {
-      if (!effect.empty()) effects.push_back(std::move(effect));
-    }
+    Effects effects = effects_of(net.transitions[id]);
+    all.push_back(std::move(effects.least));
+    for (auto& [source, effect] : effects.per_token) all.push_back(std::move(effect));
+    for (const Place place : effects.unknown) all.insert(all.end(), {Arcs{{place, 1}}, Arcs{{place, -1}}});
   }
-  std::ranges::sort(effects);
-  effects.erase(std::ranges::unique(effects).begin(), effects.end());
-  return effects;
+  std::erase(all, Arcs{});
+  std::ranges::sort(all);
+  all.erase(std::ranges::unique(all).begin(), all.end());
+  return all;
 }
 
 StateEquation::StateEquation(const Net& net, const StateSet& initial, std::span<const TransitionId> possible)
-    : net_(net), possible_(possible.begin(), possible.end()) {
+    : net_(net),
+      possible_(possible.begin(), possible.end()),
+      counted_by_(net.transitions.size()),
+      unknowns_(dimension()) {
   std::vector<Formula> parts;
   std::vector<std::vector<Monomial>> changes(net.places());
-  auto spare = static_cast<Var>(dimension());
+  std::vector<std::vector<TransitionId>> scramblers(net.places());
   for (const TransitionId id : possible) {
-    const std::vector<Arcs> effects = effects_of(net.transitions[id]);
-    for (std::size_t i = 0; i < effects.size(); ++i) {
-      const Var multiple = i == 0 ? firings(id) : spare++;
+    const auto count = [&](Var multiple, const Arcs& effect, Term per_step) {
       parts.push_back(at_least(Term::variable(multiple), 0));
-      if (i > 0) parts.push_back(implies(greater(Term::variable(multiple), 0), some_fires({id})));
-      for (const auto& [place, weight] : effects[i]) changes[place].push_back({multiple, weight});
+      for (const auto& [place, weight] : effect) changes[place].push_back({multiple, weight});
+      counted_by_[id].emplace(multiple, std::move(per_step));
+    };
+    const Effects effects = effects_of(net.transitions[id]);
+    count(firings(id), effects.least, 1);
+    for (const auto& [source, effect] : effects.per_token) {
+      const auto moved = static_cast<Var>(unknowns_++);
+      count(moved, effect, Term::variable(source) - weight_at(net.transitions[id].guard.needs, source));
+      parts.push_back(implies(greater(Term::variable(moved), 0), some_fires({id})));
     }
+    for (const Place place : effects.unknown) scramblers[place].push_back(id);
   }
   Substitution at_start;
   for (Place place = 0; place < net.places(); ++place) {
     const TokenRange& range = net.initial[place];
     const Term first = is_fixed(range) ? Term(range.least) : Term::variable(start(place));
-    parts.push_back(equal(Term::variable(place), first + Term(std::move(changes[place]), 0)));
+    parts.push_back(some_fires(scramblers[place]) ||
+                    equal(Term::variable(place), first + Term(std::move(changes[place]), 0)));
     at_start.emplace(place, first);
   }
   const Formula naturals = net_domain(net);

@@ -9,9 +9,7 @@
 
 namespace flatacc {
 
-/// The first effect is taken once in each step, and the others any number of times.
-std::vector<Arcs> effects_of(const NetTransition& transition);
-/// The distinct effects of these transitions that change something.
+/// The distinct effects of these transitions. A place that is written in an unknown way has one each way.
 std::vector<Arcs> all_effects(const Net& net, std::span<const TransitionId> transitions);
 
 /// Numbers the unknowns: the final marking, the initial marking, how often each transition fires, and the multiples of
@@ -26,6 +24,9 @@ class StateEquation {
   Var firings(TransitionId id) const { return static_cast<Var>(2 * net_.places() + id); }
   /// The unknowns up to the last of `firings`.
   std::size_t dimension() const { return 2 * net_.places() + net_.transitions.size(); }
+  /// What a step adds to the unknowns that count, in terms of the marking that it leaves.
+  const Substitution& counted_by(TransitionId id) const { return counted_by_[id]; }
+  std::size_t unknowns() const { return unknowns_; }
   /// The initial marking of a solution.
   Point start_of(const Point& solution) const;
 
@@ -39,6 +40,8 @@ class StateEquation {
 
   const Net& net_;
   std::vector<TransitionId> possible_;
+  std::vector<Substitution> counted_by_;
+  std::size_t unknowns_;
   Formula formula_;
 };
 
