@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/state_set.hpp"
+
+namespace flatacc::ltl {
+
+/// A bit for each acceptance set.
+using Marks = std::uint32_t;
+/// A state of an automaton.
+using Phase = std::uint32_t;
+
+/// A transition-based generalized Büchi automaton. An edge reads the configuration that the system is about to leave.
+/// A run is accepted if it sees each mark again and again.
+struct Automaton {
+  struct Edge {
+    Phase target;
+    Formula guard;  ///< made of `proposition`s
+    Marks marks;
+  };
+
+  std::vector<StateSet> atoms;
+  std::vector<std::vector<Edge>> edges;  ///< by their source
+  std::vector<Phase> initial;
+  Marks all_marks = 1;  ///< never 0
+};
+
+/// In a guard: the configuration lies in this atom.
+Formula proposition(std::size_t atom);
+/// Adds an atom, and returns its proposition.
+Formula add_atom(Automaton& automaton, StateSet atom);
+/// The configurations that satisfy a guard.
+StateSet meaning(const Automaton& automaton, const Formula& guard, std::size_t locations);
+
+/// The atoms that can still be read from a phase on, sorted.
+std::vector<Var> atoms_ahead(const Automaton& automaton, Phase phase);
+/// Where the automaton can stay in a phase, seeing no mark but these.
+Formula waiting_guard(const Automaton& automaton, Phase phase, Marks marks);
+
+using Successors = std::vector<std::vector<std::uint32_t>>;
+/// For each vertex of a graph, the number of its strongly connected component. No arc leads to a higher number.
+std::vector<std::uint32_t> components(const Successors& graph);
+
+}  // namespace flatacc::ltl
