@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "grammar/tree_builder.hpp"
 
@@ -59,6 +60,17 @@ constexpr auto character(bool (*test)(char)) {
   });
 }
 
+/// Text from `open` to `close`, for use in a `leaf` or a skipper. If it is never closed, it does not match.
+constexpr auto delimited(std::string_view open, std::string_view close) {
+  return Custom([open, close](Cursor& at, Cursor end, const auto& /*context*/) {
+    const std::string_view rest(at, end);
+    const std::size_t closing = rest.starts_with(open) ? rest.find(close, open.size()) : std::string_view::npos;
+    if (closing == std::string_view::npos) return false;
+    at += closing + close.size();
+    return true;
+  });
+}
+
 /// This very text, which leaves no tree unless `kept`. A keyword does not match the start of a longer word.
 constexpr auto token(std::string_view text, bool kept = false) {
   return Custom([text, kept](Cursor& at, Cursor end, const auto& context) {
@@ -75,6 +87,14 @@ constexpr auto token(std::string_view text, bool kept = false) {
 /// A token that leaves a Symbol.
 constexpr auto symbol(std::string_view text) {
   return token(text, true);
+}
+
+/// A keyword of a language whose names are made of other characters than those of `word`.
+constexpr auto whole_token(std::string_view text, bool (*continues_name)(char), bool kept = false) {
+  return Custom([text, continues_name, kept](Cursor& at, Cursor end, const auto& context) {
+    const bool goes_on = std::cmp_greater(end - at, text.size()) && continues_name(at[text.size()]);
+    return !goes_on && run(token(text, kept), at, end, context);
+  });
 }
 
 /// A tree for the characters that `spelling` matches, with nothing skipped between them.

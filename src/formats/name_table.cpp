@@ -12,6 +12,11 @@ std::uint32_t NameTable::declare(const std::string& name, std::size_t offset) {
   return number;
 }
 
+std::uint32_t NameTable::mention(const std::string& name, std::size_t offset) {
+  const std::optional<std::uint32_t> known = find(name);
+  return known ? *known : declare(name, offset);
+}
+
 std::uint32_t NameTable::intern(const std::string& name) {
   const auto [entry, is_new] = numbers_.try_emplace(name, static_cast<std::uint32_t>(names_.size()));
   if (is_new) names_.push_back(name);

@@ -23,7 +23,9 @@ class NameTable {
 
   /// Refuses a name that is there already, or that is one too many.
   std::uint32_t declare(const std::string& name, std::size_t offset);
-  /// The number of the name, which is added if it is new.
+  /// The number of the name, which is declared if it is new.
+  std::uint32_t mention(const std::string& name, std::size_t offset);
+  /// The same, for a name that no limit applies to.
   std::uint32_t intern(const std::string& name);
 
   std::optional<std::uint32_t> find(const std::string& name) const;

@@ -83,8 +83,16 @@ class PropertyReader {
     }
     const bool negated = name_of(top) == "negation";
     if (std::optional<Property> found = reachability(negated ? only_operand(top) : top, negated)) return *found;
+    const Element quantifier = negated ? only_operand(top) : top;
+    const bool exists = name_of(quantifier) == "exists-path";
+    if (!exists && name_of(quantifier) != "all-paths") {
+      return {.kind = Property::Kind::Ltl, .ltl = translator_.ltl(tree(top, 0))};
+    }
+    // Some run satisfies a formula unless all runs violate it.
+    Syntax path = tree(only_operand(quantifier), 0);
     return {.kind = Property::Kind::Ltl,
-            .ltl = translator_.ltl(tree(name_of(top) == "all-paths" ? only_operand(top) : top, 0))};
+            .ltl = translator_.ltl(exists ? above(Kind::Not, std::move(path)) : path),
+            .is_negated = exists != negated};
   }
 
   /// EF or AG of a formula without temporal operators, or the negation of one of these.
@@ -172,7 +180,7 @@ class PropertyReader {
 
   [[noreturn]] void refuse(Element element) const {
     const bool is_ctl = name_of(element) == "all-paths" || name_of(element) == "exists-path";
-    file_.fail(element, is_ctl ? "CTL is not supported: a formula is EF or AG of a condition, LTL, or a place bound"
+    file_.fail(element, is_ctl ? "CTL is not supported: a formula may have one path quantifier, at its top"
                                : tag_of(element) + " is not supported in a formula");
   }
 

@@ -2,11 +2,12 @@
 
 #include <string>
 
+#include "analysis/query.hpp"
 #include "analysis/result.hpp"
 
 namespace flatacc {
 
-/// The answers as the Model Checking Contest reads them.
-std::string mcc_report(const Model& model, const Result& result);
+/// The answers as the Model Checking Contest reads them. The query tells which of its examinations were asked for.
+std::string mcc_report(const Query& query, const Result& result);
 
 }  // namespace flatacc

@@ -1,0 +1,72 @@
+#include "grammar/lola.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "grammar/spirit.hpp"
+
+namespace flatacc::grammar {
+namespace lola {
+namespace {
+
+const std::array<std::string, 9> keywords = {"PLACE",   "SAFE", "MARKING", "TRANSITION", "CONSUME",
+                                             "PRODUCE", "WEAK", "STRONG",  "FAIR"};
+
+constexpr bool in_name(char c) {
+  return static_cast<unsigned char>(c) > ' ' && c != ',' && c != ';' && c != ':' && c != '(' && c != ')' && c != '{' &&
+         c != '}';
+}
+
+constexpr auto keyword(std::string_view text, bool kept = false) {
+  return whole_token(text, in_name, kept);
+}
+
+template <class Parser>
+constexpr auto section(std::string_view text, Parser rest) {
+  return labelled(text, keyword(text) >> rest);
+}
+
+/// As in LoLA, it goes on to the last closing brace of its line.
+constexpr auto comment_on_a_line = Custom([](Cursor& at, Cursor end, const auto& /*context*/) {
+  if (at == end || *at != '{') return false;
+  const std::string_view line(at, std::find_if(at, end, [](char c) { return c == '\n' || c == '\r'; }));
+  const std::size_t closing = line.rfind('}');
+  if (closing != std::string_view::npos) at += closing + 1;
+  return closing != std::string_view::npos;
+});
+constexpr auto skipper = blank | delimited("/*", "*/") | comment_on_a_line | delimited("{", "}");
+
+constexpr auto name =
+    leaf(Kind::Name, Custom([](Cursor& at, Cursor end, const auto& /*context*/) {
+           const std::string_view ahead(at, std::find_if_not(at, end, in_name));
+           if (ahead.empty() || ahead.starts_with("/*") || std::ranges::find(keywords, ahead) != keywords.end())
+             return false;
+           at += ahead.size();
+           return true;
+         }));
+constexpr auto amount = leaf(Kind::Number, +character(is_digit) >> !character(in_name));
+constexpr auto comma = token(",");
+
+constexpr x3::rule<struct Multiset> multiset = "multiset";
+constexpr auto tokens = labelled("tokens", name >> -(token(":") >> expect(amount, "a number")));
+constexpr auto multiset_def = -separated(tokens, comma, "a place") >> expect(token(";"), "',' or ';'");
+BOOST_SPIRIT_DEFINE(multiset)
+
+constexpr auto names = separated(name, comma, "a place") >> expect(token(";"), "',' or ';'");
+constexpr auto places = section("SAFE", -amount >> expect(":")) >> expect(names, "a place") | names;
+constexpr auto fairness = (keyword("WEAK", true) | keyword("STRONG", true)) >> expect(keyword("FAIR"), "FAIR");
+constexpr auto transition =
+    section("TRANSITION", expect(name, "a name") >> -fairness >> expect(section("CONSUME", multiset), "CONSUME") >>
+                              expect(section("PRODUCE", multiset), "PRODUCE"));
+
+}  // namespace
+}  // namespace lola
+
+Syntax parse_lola(const Source& source, const Budget& budget) {
+  const auto file = expect(lola::section("PLACE", expect(+lola::places, "a place")), "PLACE", lola::keywords) >>
+                    expect(lola::section("MARKING", lola::multiset), "MARKING", lola::keywords) >> *lola::transition >>
+                    expect(x3::eoi, "TRANSITION", lola::keywords);
+  return parse(source, file, lola::skipper, budget);
+}
+
+}  // namespace flatacc::grammar

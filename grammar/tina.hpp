@@ -1,0 +1,19 @@
+// The syntax of Tina's .net files. Each declaration is a clause labelled by its keyword:
+//
+//   tr            Name [interval: Symbol Number (Number or Symbol) Symbol] [inputs: arc...] [outputs: arc...]
+//   pl            Name [marking: Number] [inputs: arc...] [outputs: arc...]
+//       arc       Name, and perhaps the Symbol * ? ?- ! or !- and a Number
+//   net, pr, lb, nt
+//
+// A Name keeps its braces and escapes, and a Number its suffix K, M, ... The label of a node is a clause ":".
+#pragma once
+
+#include "grammar/source.hpp"
+#include "grammar/syntax.hpp"
+#include "runtime/budget.hpp"
+
+namespace flatacc::grammar {
+
+Syntax parse_tina(const Source& source, const Budget& budget);
+
+}  // namespace flatacc::grammar
