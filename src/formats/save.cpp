@@ -27,6 +27,7 @@ struct Format {
 
 constexpr std::array formats = {
     Format{"ca", write_ca, Holds::AllProperties},
+    Format{"fst", write_fst, Holds::Safety},
     Format{"spec", write_spec, Holds::Safety},
     Format{"pnml", write_pnml, Holds::Nothing},
     Format{"if", write_if, Holds::Nothing},

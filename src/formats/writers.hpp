@@ -10,6 +10,7 @@
 namespace flatacc {
 
 std::string write_ca(const Document& document, const Budget& budget);
+std::string write_fst(const Document& document, const Budget& budget);
 std::string write_spec(const Document& document, const Budget& budget);
 std::string write_pnml(const Document& document, const Budget& budget);
 /// The subset of IF that LASH's siflash reads.
