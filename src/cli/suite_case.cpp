@@ -13,6 +13,7 @@
 #include "analysis/analysis.hpp"
 #include "cli/options.hpp"
 #include "cli/supervisor.hpp"
+#include "report/html/model_page.hpp"
 #include "runtime/errors.hpp"
 #include "suite/cases.hpp"
 #include "suite/judge.hpp"
@@ -67,7 +68,10 @@ void merge(Expectations added, const std::string& file, Expectations& expected) 
 class CaseRun {
  public:
   CaseRun(const fs::path& model, const CaseOptions& options)
-      : folder_(model.parent_path()), model_(model.filename()), update_(options.update) {
+      : folder_(model.parent_path()),
+        model_(model.filename()),
+        update_(options.update),
+        wants_page_(options.wants_page) {
     options_.limits = options.limits;
   }
 
@@ -112,6 +116,8 @@ class CaseRun {
     if (update_ && judged_.outcome == Outcome::Passed) {
       suite::update_baseline(document_, result, baseline, baseline_path, judged_, next_stage());
     }
+    alarm(0);  // the page keeps limits of its own
+    if (wants_page_) judged_.page = html::model_page(model_, document_, result);
   }
 
   /// Each stage has the whole time limit: a property that is expected to stay unknown uses it up.
@@ -155,13 +161,18 @@ class CaseRun {
   Result analyse(const Request& request) {
     const Budget budget = next_stage();
     Analysis& analysis = analyses_.emplace_back(document_, request, budget);
-    supervise(budget, [&analysis](const std::function<void()>& done) { analysis.run(done); }, nullptr);
+    // A page shows the time of each engine, which is known only when the losers have returned.
+    const auto job = [this, &analysis](const std::function<void()>& done) {
+      analysis.run(wants_page_ ? nullptr : done);
+    };
+    supervise(budget, job, nullptr);
     return analysis.result();
   }
 
   fs::path folder_;
   std::string model_;
   bool update_;
+  bool wants_page_;
   Options options_;
   Document document_;
   Expectations expected_;

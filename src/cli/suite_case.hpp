@@ -10,6 +10,7 @@ struct CaseOptions {
   /// Unless the model's own options set others.
   Limits limits;
   bool update = false;
+  bool wants_page = false;
 };
 
 /// The whole life of the process that a suite starts for a model: it prints `suite::encode_case`.

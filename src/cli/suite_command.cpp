@@ -31,7 +31,7 @@ struct SuiteOptions {
   /// The engines of one model keep about two processors busy.
   std::size_t jobs = std::max(1U, std::thread::hardware_concurrency() / 2);
   CaseOptions each{.limits = Options().limits};
-  std::string junit, json, format = "text";
+  std::string junit, json, report, format = "text";
   bool quiet = false;
   /// Set for the process of one case.
   bool is_worker = false;
@@ -77,11 +77,14 @@ std::optional<SuiteOptions> parse_suite_options(int count, const char* const* ar
       ->check(natural);
   app.add_option("--junit", options.junit, "Also write JUnit XML")->type_name("FILE");
   app.add_option("--json", options.json, "Also write JSON")->type_name("FILE");
+  app.add_option("--report", options.report, "Also write an index page, and a page for each model")
+      ->type_name("FILE.html");
   app.add_option("--format", options.format, "Of standard output")
       ->type_name("")
       ->check(CLI::IsMember({"text", "json", "junit"}));
   app.add_flag("--quiet", options.quiet, "No progress, and no line for a model that passes");
   app.add_flag("--worker", options.is_worker)->group("");
+  app.add_flag("--with-page", options.each.wants_page)->group("");
   try {
     app.parse(count, arguments);
   } catch (const CLI::Success& request) {
@@ -90,6 +93,7 @@ std::optional<SuiteOptions> parse_suite_options(int count, const char* const* ar
   } catch (const CLI::ParseError& error) {
     throw usage_error(error.what());
   }
+  if (is_file(options.report)) options.each.wants_page = true;
   return options;
 }
 
@@ -98,6 +102,7 @@ std::vector<std::string> worker_command(const CaseOptions& each) {
                                       fmt::format("--timeout={}", each.limits.seconds),
                                       fmt::format("--memory={}", each.limits.megabytes)};
   if (each.update) command.emplace_back("--update");
+  if (each.wants_page) command.emplace_back("--with-page");
   command.emplace_back("--suite");
   return command;
 }
@@ -109,10 +114,20 @@ std::string progress_bar(const suite::Progress& progress, std::size_t total) {
                      progress.finished, total, troubled, progress.waiting_for);
 }
 
+/// The pages of `out/index.html` mirror the suite's tree in `out/index-pages`.
+void save_page(const fs::path& index, suite::CaseResult& result) {
+  result.page_path = fmt::format("{}-pages/{}.html", index.stem().string(), result.name);
+  const fs::path path = index.parent_path() / result.page_path;
+  std::error_code left_to_the_write;
+  fs::create_directories(path.parent_path(), left_to_the_write);
+  deliver(path, std::exchange(result.page, {}));
+}
+
 suite::SuiteResult run_suite(const SuiteOptions& options, const Budget& budget) {
   const std::vector<suite::Case> cases = suite::find_cases(options.root, options.selection);
   StatusLine line;
-  const auto show_result = [&](const suite::CaseResult& result) {
+  const auto show_result = [&](suite::CaseResult& result) {
+    if (!result.page.empty()) save_page(options.report, result);
     const bool is_routine = result.outcome <= suite::Outcome::Passed && result.messages.empty();
     if (options.format != "text" || (options.quiet && is_routine)) return;
     if (!options.quiet) line.show("");
@@ -148,6 +163,7 @@ ExitCode run_suite_command(int count, const char* const* arguments, const std::a
                                            : suite::junit_report(result));
   if (!options->junit.empty()) deliver(options->junit, suite::junit_report(result));
   if (!options->json.empty()) deliver(options->json, suite::json_report(result));
+  if (!options->report.empty()) deliver(options->report, suite::index_page(result));
   if (result.worst() <= suite::Outcome::Passed) return ExitCode::Answered;
   return result.worst() == suite::Outcome::Unknown ? ExitCode::Unknown : ExitCode::Violated;
 }

@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "formats/comments.hpp"
+#include "report/html/markup.hpp"
 
 namespace flatacc::suite {
 namespace {
@@ -65,6 +66,23 @@ void add_junit_case(pugi::xml_node suite, const std::string& suite_name, const C
   detail.text().set(messages.c_str());
 }
 
+std::string percent_encoded(const std::string& path) {
+  std::string url;
+  for (const unsigned char c : path) {
+    const bool is_plain = std::isalnum(c) != 0 || c == '/' || c == '.' || c == '-';
+    url += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+  }
+  return url;
+}
+
+std::string index_row(const CaseResult& result) {
+  std::string name = html::escaped(printable(result.name));
+  if (!result.page_path.empty()) name = fmt::format("<a href=\"{}\">{}</a>", percent_encoded(result.page_path), name);
+  const char* colour = result.outcome == Outcome::Passed ? "good" : result.outcome >= Outcome::Failed ? "bad" : "open";
+  return fmt::format("<tr><th>{}<td>{}<td>{:.3f}&nbsp;s<td><pre>{}</pre>\n", name,
+                     html::badge(colour, name_of(result.outcome)), result.seconds, html::escaped(all_messages(result)));
+}
+
 }  // namespace
 
 std::string case_text(const CaseResult& result) {
@@ -117,16 +135,31 @@ std::string json_report(const SuiteResult& result) {
   return dump(json, 2) + '\n';
 }
 
+std::string index_page(const SuiteResult& result) {
+  std::string troubled;
+  std::string others;
+  for (const CaseResult& one : result.cases) (one.outcome > Outcome::Passed ? troubled : others) += index_row(one);
+  const auto table = [](const std::string& rows) { return rows.empty() ? "" : "<table>\n" + rows + "</table>\n"; };
+  return html::page(
+      printable(result.name),
+      fmt::format("<p class=\"note\">{}</p>\n{}{}", html::escaped(summary_text(result)),
+                  html::section("Not passed", table(troubled)), html::section("Passed or skipped", table(others))));
+}
+
 std::string encode_case(const CaseResult& result) {
-  return dump(case_json(result));
+  Json json = case_json(result);
+  json["page"] = result.page;
+  return dump(json);
 }
 
 std::optional<CaseResult> decode_case(const std::string& text) {
   const Json json = Json::parse(text, nullptr, false);
   if (!json.contains("outcome") || !json.contains("messages")) return std::nullopt;
   for (const Outcome outcome : outcomes) {
-    if (json["outcome"] == name_of(outcome))
-      return CaseResult{"", outcome, json["messages"].get<std::vector<std::string>>()};
+    if (json["outcome"] != name_of(outcome)) continue;
+    return CaseResult{.outcome = outcome,
+                      .messages = json["messages"].get<std::vector<std::string>>(),
+                      .page = json.value("page", "")};
   }
   return std::nullopt;
 }

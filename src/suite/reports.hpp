@@ -13,8 +13,9 @@ std::string case_text(const CaseResult& result);
 std::string summary_text(const SuiteResult& result);
 std::string junit_report(const SuiteResult& result);
 std::string json_report(const SuiteResult& result);
+std::string index_page(const SuiteResult& result);
 
-/// How the process of a case hands over its outcome and messages. Other text reads as nothing.
+/// How the process of a case hands over its outcome, messages and page. Other text reads as nothing.
 std::string encode_case(const CaseResult& result);
 std::optional<CaseResult> decode_case(const std::string& text);
 

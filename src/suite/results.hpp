@@ -27,6 +27,10 @@ struct CaseResult {
   /// What went wrong or was recorded. Each may have several lines.
   std::vector<std::string> messages;
   double seconds = 0;
+  /// The model's own HTML page, from when its process hands it over until it is written.
+  std::string page;
+  /// Where that page is, as a path from the folder of the index.
+  std::string page_path;
 
   /// Adds a message. The outcome is the worst of those of the messages.
   void note(Outcome severity, std::string message);

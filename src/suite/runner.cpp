@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstring>
 #include <mutex>
+#include <stop_token>
 #include <thread>
 
 #include "runtime/errors.hpp"
@@ -59,9 +60,12 @@ std::vector<CaseResult> run_cases(const std::vector<Case>& cases, const std::vec
   std::vector<std::optional<CaseResult>> slots(cases.size());
   Progress progress;
   std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
+  const Budget shared = budget.child();
+  const auto work = [&](const std::stop_token& abandoned) {
+    // If the observer throws, as on a closed pipe, nobody waits for the remaining cases.
+    const std::stop_callback on_abandon(abandoned, [&] { shared.stop(StopReason::Interrupted); });
     for (std::size_t i = next++; i < cases.size(); i = next++) {
-      CaseResult result = run_case(cases[i], command, budget);
+      CaseResult result = run_case(cases[i], command, shared);
       const std::lock_guard lock(mutex);
       ++progress.finished;
       if (result.outcome > Outcome::Passed) ++progress.troubled;

@@ -21,8 +21,8 @@ struct Progress {
 
 /// Both are called on the thread that runs the suite.
 struct Observer {
-  /// For each case, in order.
-  std::function<void(const CaseResult&)> on_result;
+  /// For each case, in order. It may take the page away.
+  std::function<void(CaseResult&)> on_result;
   /// A few times a second.
   std::function<void(const Progress&)> on_progress;
 };

@@ -39,9 +39,12 @@ class Suite : public ::testing::Test {
   return ::testing::AssertionFailure() << "no '" << part << "' in:\n" << text;
 }
 
-TEST(Examples, PassAsASuite) {
-  const ShellResult result = shell("flatacc --suite examples");
+TEST(Examples, PassAsASuiteUnderGnuParallel) {
+  const testing::Scratch home;
+  const ShellResult result =
+      shell("PARALLEL_HOME='" + home.path() + "' parallel flatacc --suite examples --shard {}/2 ::: 1 2");
   EXPECT_EQ(result.exit_code, 0) << result.out << result.err;
+  EXPECT_TRUE(has(result.out, "mutex.ca"));
 }
 
 TEST_F(Suite, APropertyMustHoldUnlessAnotherVerdictIsExpected) {
@@ -125,6 +128,18 @@ TEST_F(Suite, ATimeOutOrABadFileCostsOneCase) {
   const auto json = nlohmann::json::parse(read("r.json"));
   EXPECT_EQ(json["summary"]["error"], 2);
   EXPECT_EQ(json["cases"][1]["name"], "good.ca");
+  EXPECT_TRUE(has(run(2, "--filter r.xml"), "no model's path matches"));
+}
+
+TEST_F(Suite, TheIndexLinksToAPageForEachModelThatLoads) {
+  write("a/<b> #1.ca", countdown + "never done: x = 0;");
+  write("broken.ca", "counters </pre>;");
+  run(1, "--report out/all.html");
+  const std::string index = read("out/all.html");
+  EXPECT_TRUE(has(index, R"(<a href="all-pages/a/%3Cb%3E%20%231.ca.html">a/&#60;b&#62; #1.ca</a>)"));
+  EXPECT_TRUE(has(index, "<th>broken.ca<td>"));
+  EXPECT_TRUE(has(index, "counters &#60;/pre&#62;;"));
+  EXPECT_TRUE(has(read("out/all-pages/a/<b> #1.ca.html"), "violated"));
 }
 
 TEST_F(Suite, RefusesASelectionThatMakesNoSense) {
