@@ -1,5 +1,6 @@
 # Tests are compiled without optimisation: the time goes into the library, and they build three times faster.
 add_compile_options(-O0)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
@@ -18,3 +19,11 @@ foreach(source IN LISTS test_sources)
   target_sources(${folder}_tests PRIVATE ${source})
 endforeach()
 add_dependencies(cli_tests flatacc baseline)
+
+add_dependencies(package_tests flatacc)
+target_compile_definitions(package_tests PRIVATE
+  CMAKE_PROGRAM="${CMAKE_COMMAND}" BUILD_FOLDER="${PROJECT_BINARY_DIR}" COMPILER="${CMAKE_CXX_COMPILER}")
+# A program without sanitizers cannot link a library with them.
+if(NOT CMAKE_BUILD_TYPE STREQUAL Release)
+  set_tests_properties(package PROPERTIES DISABLED ON)
+endif()

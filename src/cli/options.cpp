@@ -183,6 +183,7 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
   if (options.model.empty()) throw usage_error("name a model");
   options.query.has_task = std::ranges::any_of(app.parse_order(),
                                          [](const CLI::Option* given) { return given->get_group() == tasks_heading; });
+  if (!options.query.has_task && !options.report.empty()) options.query.request.post_star = true;
   if (options.flatten) options.query.request.path_scheme = true;
   options.format = format_of(format, options.writes_model() ? "" : options.output);
   return options;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <map>
 
 #include "formats/dot_writer.hpp"
 #include "page_assets.hpp"
@@ -21,6 +21,7 @@ namespace {
 constexpr std::size_t most_parts_drawn = 400;
 constexpr double seconds_for_layout = 10;
 constexpr double seconds_for_a_part = 3;
+constexpr double shortest_time_shown = 0.001;
 
 Budget budget_for_a_part() {
   return Budget({.seconds = seconds_for_a_part});
@@ -107,17 +108,20 @@ std::string further_answers(const Model& model, const Result& result) {
   std::string markup;
   const Budget budget = budget_for_a_part();
   for_each_section(result, [&](const auto& part) { markup += preformatted(section_text(part, model, budget)); });
+  if (!result.path_scheme) markup += note("Add --path-scheme to see the loops that reach the set.");
   return markup;
 }
 
 std::string time_spent(const Result& result) {
-  std::vector<EngineEffort> efforts = result.efforts;
-  std::ranges::stable_sort(efforts, std::greater(), &EngineEffort::processor_seconds);
+  std::map<std::string, double> by_engine;
+  for (const EngineEffort& effort : result.efforts) by_engine[effort.engine] += effort.processor_seconds;
+  std::multimap<double, std::string, std::greater<>> longest_first;
+  for (const auto& [engine, seconds] : by_engine) longest_first.emplace(seconds, engine);
   std::string rows;
-  for (const EngineEffort& effort : efforts) {
-    rows += fmt::format("<tr><th>{0}<td><meter value=\"{1}\" max=\"{2}\"></meter><td>{1:.3f}&nbsp;s<td class=\"note\">{3}\n",
-                        escaped(effort.engine), effort.processor_seconds, efforts.front().processor_seconds,
-                        escaped(effort.outcome));
+  for (const auto& [seconds, engine] : longest_first) {
+    if (seconds < shortest_time_shown && !rows.empty()) break;
+    rows += fmt::format("<tr><th>{0}<td><meter value=\"{1}\" max=\"{2}\"></meter><td>{1:.3f}&nbsp;s\n", escaped(engine),
+                        seconds, longest_first.begin()->first);
   }
   return rows.empty() ? "" : "<table>\n" + rows + "</table>\n";
 }
