@@ -25,8 +25,8 @@ void add_phrase(std::vector<std::string> names, const char* of_one, const char* 
   names.resize(std::min(total, most_names_listed));
   for (std::string& name : names) name = cited(name);
   const std::string rest = total > names.size() ? fmt::format(" and {} more", total - names.size()) : "";
-  phrases.push_back(fmt::format(fmt::runtime(total == 1 ? of_one : of_many),
-                                fmt::format("{}{}", fmt::join(names, ", "), rest)));
+  phrases.push_back(
+      fmt::format(fmt::runtime(total == 1 ? of_one : of_many), fmt::format("{}{}", fmt::join(names, ", "), rest)));
 }
 
 /// A self-loop at every location has copies of one name, and is dead only if they all are.
@@ -130,8 +130,8 @@ MistakeFinder::MistakeFinder(const Document& document)
 std::vector<std::string> MistakeFinder::in_structure(const Request& request) {
   std::vector<std::string> phrases;
   if (!deserves_warnings(model_)) return phrases;
-  add_phrase(unused_variables(model_, request), "no transition reads or changes {}", "no transition reads or changes {}",
-             phrases);
+  add_phrase(unused_variables(model_, request), "no transition reads or changes {}",
+             "no transition reads or changes {}", phrases);
   may_fire_ = structurally_fireable(model_);
   add_dead(dead_names(model_, may_fire_), phrases);
   return phrases;

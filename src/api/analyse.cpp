@@ -45,7 +45,8 @@ flatacc::Query internal_query(const Query& query) {
 
 Configuration named(const Model& model, const flatacc::Configuration& configuration) {
   Configuration result{.location = model.locations[configuration.location]};
-  for (Var x = 0; x < model.dimension(); ++x) result.values[model.variables[x].name] = configuration.values[x].to_string();
+  for (Var x = 0; x < model.dimension(); ++x)
+    result.values[model.variables[x].name] = configuration.values[x].to_string();
   return result;
 }
 

@@ -23,7 +23,8 @@ std::string declaration(const char* keyword, std::vector<std::string> names) {
 
 std::string statement(const Rule& rule) {
   std::string text = "transition " + ca_name(rule.name);
-  if (!rule.from.empty() || !rule.to.empty()) text += fmt::format(" from {} to {}", ca_name(rule.from), ca_name(rule.to));
+  if (!rule.from.empty() || !rule.to.empty())
+    text += fmt::format(" from {} to {}", ca_name(rule.from), ca_name(rule.to));
   text += ": when " + (rule.when.empty() ? "true" : rule.when);
   std::vector<std::string> updates;
   for (const auto& [name, value] : rule.updates) updates.push_back(fmt::format("{} := {}", ca_name(name), value));

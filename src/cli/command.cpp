@@ -82,7 +82,9 @@ class ModelCommand {
 
   Result analyse() {
     // Statistics are complete only when the losers have returned.
-    const auto job = [this](const std::function<void()>& done) { analysis_->run(options_.stats || !options_.report.empty() ? nullptr : done); };
+    const auto job = [this](const std::function<void()>& done) {
+      analysis_->run(options_.stats || !options_.report.empty() ? nullptr : done);
+    };
     supervise(budget_, job, progress([this] {
                 return fmt::format("working on {}", fmt::join(open_questions(analysis_->result()), ", "));
               }));

@@ -77,7 +77,8 @@ std::string zsh_completion(const std::vector<OptionHelp>& options) {
   std::string text = "#compdef flatacc\n_arguments \\\n  '--suite[Run a regression suite]:DIR:_files -/' \\\n";
   for (const OptionHelp& option : options) {
     const std::string choices = choices_of(option);
-    const std::string action = choices.empty() ? (option.argument.starts_with("FILE") ? "_files" : " ") : "(" + choices + ")";
+    const std::string action =
+        choices.empty() ? (option.argument.starts_with("FILE") ? "_files" : " ") : "(" + choices + ")";
     text += fmt::format("  '*--{}[{}]{}' \\\n", option.name, replaced(option.text, '\'', "'\\''"),
                         option.argument.empty() ? "" : ":value:" + action);
   }
@@ -89,7 +90,9 @@ std::string fish_completion(const std::vector<OptionHelp>& options) {
   for (const OptionHelp& option : options) {
     const std::string choices = choices_of(option);
     text += fmt::format("complete -c flatacc -l {} -d '{}'{}\n", option.name, replaced(option.text, '\'', "\\'"),
-                        option.argument.empty() ? "" : choices.empty() ? " -r" : " -x -a '" + choices + "'");
+                        option.argument.empty() ? ""
+                        : choices.empty()       ? " -r"
+                                                : " -x -a '" + choices + "'");
   }
   return text;
 }

@@ -38,11 +38,10 @@ CLI::Option* add_repeatable(CLI::App& app, const char* name, std::vector<std::st
 
 /// The help shows the choices as `a|b|c`, where the shell completions find them too.
 void limit_to(CLI::Option* option, const std::vector<std::string>& choices) {
-  option->type_name(fmt::to_string(fmt::join(choices, "|")))
-      ->check([choices](const std::string& given) -> std::string {
-        if (std::ranges::find(choices, given) != choices.end()) return "";
-        return fmt::format("{} is not one of {}{}", cited(given), fmt::join(choices, ", "), suggestion(given, choices));
-      });
+  option->type_name(fmt::to_string(fmt::join(choices, "|")))->check([choices](const std::string& given) -> std::string {
+    if (std::ranges::find(choices, given) != choices.end()) return "";
+    return fmt::format("{} is not one of {}{}", cited(given), fmt::join(choices, ", "), suggestion(given, choices));
+  });
 }
 
 void add_tasks(CLI::App& app, Options& options) {
@@ -90,8 +89,11 @@ void add_model_options(CLI::App& app, LoadOptions& load) {
          "Fix a parameter or override a constant")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
-  const auto set_domain = [&](const std::string& name) { load.domain = name == "nat" ? Domain::Naturals : Domain::Integers; };
-  limit_to(app.add_option_function<std::string>("--domain", set_domain, "Count over the naturals or the integers"), {"nat", "int"});
+  const auto set_domain = [&](const std::string& name) {
+    load.domain = name == "nat" ? Domain::Naturals : Domain::Integers;
+  };
+  limit_to(app.add_option_function<std::string>("--domain", set_domain, "Count over the naturals or the integers"),
+           {"nat", "int"});
 }
 
 void add_output_options(CLI::App& app, Options& options, std::string& format) {
@@ -114,8 +116,11 @@ void add_engine_options(CLI::App& app, Options& options) {
       ->type_name("N")
       ->check(natural);
   limit_to(app.add_option("--engine", options.query.request.engine, "Run one engine, not all"), engine_names());
-  limit_to(app.add_option("--ltl-engine", options.query.request.ltl.engine, "Run one LTL engine, not the best few"), ltl_engine_names());
-  limit_to(add_repeatable(app, "--ltl-without", options.query.request.ltl.without, "", "Switch off an LTL inclusion or reduction"), ltl_technique_names());
+  limit_to(app.add_option("--ltl-engine", options.query.request.ltl.engine, "Run one LTL engine, not the best few"),
+           ltl_engine_names());
+  limit_to(add_repeatable(app, "--ltl-without", options.query.request.ltl.without, "",
+                          "Switch off an LTL inclusion or reduction"),
+           ltl_technique_names());
   app.add_flag("!--no-reduce", options.query.request.may_reduce, "Work on the model as it is");
   app.add_option("--seed", options.query.request.seed, "The seed of random choices")->type_name("N");
 }
@@ -139,10 +144,12 @@ std::vector<OptionHelp> help_of(const CLI::App& app) {
 
 InputError stray_argument(const CLI::App& app) {
   const std::string word = app.remaining().front();
-  if (!word.starts_with('-')) return usage_error(fmt::format("unexpected {}: name one model, and quote a formula", cited(word)));
+  if (!word.starts_with('-'))
+    return usage_error(fmt::format("unexpected {}: name one model, and quote a formula", cited(word)));
   std::vector<std::string> names = {"--suite"};
   for (const OptionHelp& option : help_of(app)) names.push_back("--" + option.name);
-  return usage_error(fmt::format("unknown option {}{}", cited(word), suggestion(word.substr(0, word.find('=')), names)));
+  return usage_error(
+      fmt::format("unknown option {}{}", cited(word), suggestion(word.substr(0, word.find('=')), names)));
 }
 
 }  // namespace
@@ -151,12 +158,15 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
   Options options;
   std::string format;
   CLI::App app(purpose, "flatacc");
-  app.usage("Usage: flatacc MODEL [TASK...] [OPTION...]\n       flatacc --suite DIR [OPTION...]    (see flatacc --suite --help)");
+  app.usage(
+      "Usage: flatacc MODEL [TASK...] [OPTION...]\n       flatacc --suite DIR [OPTION...]    (see flatacc --suite "
+      "--help)");
   app.footer(fmt::format("Exit codes:\n{}", exit_code_help));
   app.get_formatter()->enable_footer_formatting(false);
   app.set_version_flag("--version", "flatacc " FLATACC_VERSION);
   std::string generated;
-  limit_to(app.add_option("--generate", generated, "Print the manual page, or a shell's completions"), {"man", "bash", "zsh", "fish"});
+  limit_to(app.add_option("--generate", generated, "Print the manual page, or a shell's completions"),
+           {"man", "bash", "zsh", "fish"});
   app.add_option("MODEL", options.model, "A model file, or - for standard input")->type_name("");
   app.option_defaults()->group(tasks_heading);
   add_tasks(app, options);
@@ -181,8 +191,8 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
     return std::nullopt;
   }
   if (options.model.empty()) throw usage_error("name a model");
-  options.query.has_task = std::ranges::any_of(app.parse_order(),
-                                         [](const CLI::Option* given) { return given->get_group() == tasks_heading; });
+  options.query.has_task = std::ranges::any_of(
+      app.parse_order(), [](const CLI::Option* given) { return given->get_group() == tasks_heading; });
   if (!options.query.has_task && !options.report.empty()) options.query.request.post_star = true;
   if (options.flatten) options.query.request.path_scheme = true;
   options.format = format_of(format, options.writes_model() ? "" : options.output);

@@ -20,7 +20,8 @@ using Lines = std::vector<std::string>;
 Lines what_was_tried(const Result& result) {
   std::set<std::string> stopped;
   std::set<std::string> returned;
-  for (const EngineEffort& effort : result.efforts) (effort.outcome == "returned" ? returned : stopped).insert(effort.engine);
+  for (const EngineEffort& effort : result.efforts)
+    (effort.outcome == "returned" ? returned : stopped).insert(effort.engine);
   std::erase_if(returned, [&](const std::string& engine) { return stopped.contains(engine); });
   Lines lines;
   if (!stopped.empty()) lines.push_back(fmt::format("{}: still at work", fmt::join(stopped, ", ")));
@@ -32,15 +33,16 @@ Lines what_is_known(const Result& result) {
   Lines lines;
   for (const NamedSet& set : named_sets(result)) {
     if (set.result.best.precision == Precision::Exact) continue;
-    const char* place = set.result.other                                 ? "lies between the two sets above"
+    const char* place = set.result.other                                ? "lies between the two sets above"
                         : set.result.best.precision == Precision::Under ? "contains the set above"
-                                                                         : "lies within the set above";
+                                                                        : "lies within the set above";
     lines.push_back(fmt::format("{} {}", set.name, place));
   }
   const auto is_open = [](const PropertyResult& property) {
     return property.verdict == Verdict::Unknown && property.kind != Property::Kind::Bound;
   };
-  if (std::ranges::any_of(result.properties, is_open)) lines.emplace_back("neither a proof nor a deciding run was found");
+  if (std::ranges::any_of(result.properties, is_open))
+    lines.emplace_back("neither a proof nor a deciding run was found");
   return lines;
 }
 
@@ -52,7 +54,8 @@ Lines what_may_help(const Model& model, const Result& result) {
     lines.push_back(fmt::format("more time: --timeout {:.0f}", std::ceil(10 * result.seconds / 60) * 60));
   }
   const auto parameter = std::ranges::find(model.variables, VariableKind::Parameter, &Variable::kind);
-  if (parameter != model.variables.end()) lines.push_back(fmt::format("one size: --set {}=3", ca_name(parameter->name)));
+  if (parameter != model.variables.end())
+    lines.push_back(fmt::format("one size: --set {}=3", ca_name(parameter->name)));
   if (result.post_star && result.post_star->best.precision != Precision::Exact) {
     lines.emplace_back("a property, which needs no exact set: --never F");
     lines.emplace_back("--classify, which tells whether an exact set is guaranteed");

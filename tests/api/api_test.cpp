@@ -8,11 +8,11 @@ namespace flatacc::api {
 namespace {
 
 System countdown(const std::string& step = "1") {
-  return build({.counters = {"x", "y \"2\""},
-                .parameters = {"n"},
-                .init = "x = n",
-                .transitions = {{.name = "move",
-                                 .updates = {{"x", "x - 1"}, {"y \"2\"", quoted("y \"2\"") + " + " + step}}}}});
+  return build(
+      {.counters = {"x", "y \"2\""},
+       .parameters = {"n"},
+       .init = "x = n",
+       .transitions = {{.name = "move", .updates = {{"x", "x - 1"}, {"y \"2\"", quoted("y \"2\"") + " + " + step}}}}});
 }
 
 Configuration at(int x, int y, int n) {

@@ -16,8 +16,8 @@ TEST(FailingOutput, AWriteThatRunsOutOfSpaceKeepsTheOldFile) {
 }
 
 TEST(FailingOutput, AFullDiskOrAClosedPipeIsAnError) {
-  for (const char* script : {"flatacc examples/mutex.ca >/dev/full",
-                             "exec 3> >(:); wait $!; flatacc examples/mutex.ca >&3"}) {
+  for (const char* script :
+       {"flatacc examples/mutex.ca >/dev/full", "exec 3> >(:); wait $!; flatacc examples/mutex.ca >&3"}) {
     const testing::ShellResult result = testing::shell(script);
     EXPECT_EQ(result.exit_code, 2) << script;
     EXPECT_NE(result.err.find("cannot write"), std::string::npos) << result.err;

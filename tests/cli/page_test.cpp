@@ -27,14 +27,15 @@ class Page : public ::testing::Test {
   nlohmann::json evaluate(const std::string& model, const std::string& script) {
     const std::string path = scratch_.path("page.html");
     testing::shell(fmt::format("flatacc '{}' --report '{}'", scratch_.write("model.ca", model), path));
-    scratch_.write("page.html", fmt::format("{}<script>{}\ndocument.title = 'seen ' + encodeURIComponent(JSON.stringify("
-                                            "(() => {{ {} }})()));</script>",
-                                            testing::read_file(path), page_helpers, script));
-    const testing::ShellResult browser = testing::shell(fmt::format(
-        "seen=$(chromium --headless {} --disable-gpu --no-first-run --disable-background-networking "
-        "--disable-component-update --disable-sync --user-data-dir='{}' --dump-dom 'file://{}' |"
-        "sed -n 's/.*<title>seen \\([^<]*\\)<.*/\\1/p')\nprintf '%b' \"${{seen//%/\\\\x}}\"",
-        geteuid() == 0 ? "--no-sandbox" : "", scratch_.path("profile"), path));
+    scratch_.write("page.html",
+                   fmt::format("{}<script>{}\ndocument.title = 'seen ' + encodeURIComponent(JSON.stringify("
+                               "(() => {{ {} }})()));</script>",
+                               testing::read_file(path), page_helpers, script));
+    const testing::ShellResult browser = testing::shell(
+        fmt::format("seen=$(chromium --headless {} --disable-gpu --no-first-run --disable-background-networking "
+                    "--disable-component-update --disable-sync --user-data-dir='{}' --dump-dom 'file://{}' |"
+                    "sed -n 's/.*<title>seen \\([^<]*\\)<.*/\\1/p')\nprintf '%b' \"${{seen//%/\\\\x}}\"",
+                    geteuid() == 0 ? "--no-sandbox" : "", scratch_.path("profile"), path));
     return nlohmann::json::parse(browser.out);
   }
 

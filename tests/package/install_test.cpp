@@ -25,7 +25,8 @@ TEST(Installation, StandsAloneWhereverItIsMoved) {
   const std::string run = fmt::format("cd '{}'\nenv -i bin/flatacc share/doc/flatacc/examples/mutex.ca ", prefix);
   EXPECT_TRUE(has(output_of(run + "--post-star"), "post*: exact"));
   const std::string strays = output_of(fmt::format(
-      "ldd '{0}/bin/flatacc' '{0}'/lib/flatacc/*/bin/* | grep '=>' | grep -vE '=> ({0}|(/usr)?/lib(64)?)/' || true", prefix));
+      "ldd '{0}/bin/flatacc' '{0}'/lib/flatacc/*/bin/* | grep '=>' | grep -vE '=> ({0}|(/usr)?/lib(64)?)/' || true",
+      prefix));
   EXPECT_EQ(strays, "");
   EXPECT_TRUE(has(testing::read_file(prefix + "/share/man/man1/flatacc.1"), "\\-\\-post\\-star"));
   EXPECT_EQ(output_of(fmt::format("source '{}/share/bash-completion/completions/flatacc'\n"
@@ -33,10 +34,11 @@ TEST(Installation, StandsAloneWhereverItIsMoved) {
                                   prefix)),
             "--post-star\n");
 
-  output_of(fmt::format("cp -r tests/package/consumer '{0}'\ncd '{0}'\n"
-                        "'{1}' -S consumer -B out -G Ninja -DCMAKE_PREFIX_PATH='{2}' -DCMAKE_CXX_COMPILER='{3}'\n"
-                        "'{1}' --build out",
-                        scratch.path(), CMAKE_PROGRAM, prefix, COMPILER));
+  output_of(
+      fmt::format("cp -r tests/package/consumer '{0}'\ncd '{0}'\n"
+                  "'{1}' -S consumer -B out -G Ninja -DCMAKE_PREFIX_PATH='{2}' -DCMAKE_CXX_COMPILER='{3}'\n"
+                  "'{1}' --build out",
+                  scratch.path(), CMAKE_PROGRAM, prefix, COMPILER));
   EXPECT_EQ(output_of(scratch.path("out/consumer")), "idle + busy = n\n");
 }
 

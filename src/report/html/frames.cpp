@@ -56,7 +56,8 @@ class Film {
     for (Var x = 0; x < model_.dimension(); ++x) {
       if (next.values[x] != now_.values[x]) changes.push_back(Json::array({x, next.values[x].to_string()}));
     }
-    frames_.push_back({{"caption", caption}, {"transition", transition}, {"location", next.location}, {"changes", changes}});
+    frames_.push_back(
+        {{"caption", caption}, {"transition", transition}, {"location", next.location}, {"changes", changes}});
     now_ = next;
   }
 

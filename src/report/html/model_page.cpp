@@ -41,7 +41,8 @@ std::string script_with_data(std::string_view id, const Json& data, std::string_
   for (const char c : data.dump(-1, ' ', false, Json::error_handler_t::replace)) {
     text += c == '<' ? "\\u003c" : std::string(1, c);
   }
-  return fmt::format("<script type=\"application/json\" id=\"{}\">{}</script>\n<script>{}</script>\n", id, text, script);
+  return fmt::format("<script type=\"application/json\" id=\"{}\">{}</script>\n<script>{}</script>\n", id, text,
+                     script);
 }
 
 std::string diagram(const Document& document) {
@@ -52,7 +53,8 @@ std::string diagram(const Document& document) {
   const auto dot = find_program("dot");
   if (!dot) return note("No diagram: Graphviz lays it out, and its program dot was not found.");
   try {
-    const ProcessResult run = run_process({*dot, "-Tsvg"}, write_dot(document), Budget({.seconds = seconds_for_layout}));
+    const ProcessResult run =
+        run_process({*dot, "-Tsvg"}, write_dot(document), Budget({.seconds = seconds_for_layout}));
     const std::size_t start = run.output.find("<svg");
     if (run.exit_code != 0 || start == std::string::npos) return note("No diagram: Graphviz failed. " + run.errors);
     return fmt::format("<div id=\"diagram\">{}</div>\n", run.output.substr(start));
@@ -71,9 +73,11 @@ std::string verdict_badge(const PropertyResult& property) {
 std::string verdicts(const Result& result) {
   std::string rows;
   for (const PropertyResult& property : result.properties) {
-    std::string grounds = escaped(property.verdict == Verdict::Unknown ? property.reason : origin_text(property.origin));
+    std::string grounds =
+        escaped(property.verdict == Verdict::Unknown ? property.reason : origin_text(property.origin));
     for (const std::string& remark : property.remarks) grounds += "<br>" + escaped(remark);
-    rows += fmt::format("<tr><th>{}<td>{}<td class=\"note\">{}\n", escaped(property.name), verdict_badge(property), grounds);
+    rows += fmt::format("<tr><th>{}<td>{}<td class=\"note\">{}\n", escaped(property.name), verdict_badge(property),
+                        grounds);
   }
   return rows.empty() ? "" : "<table id=\"verdicts\">\n" + rows + "</table>\n";
 }
@@ -130,16 +134,18 @@ std::string time_spent(const Result& result) {
 
 std::string model_page(const std::string& title, const Document& document, const Result& result) {
   const Model& model = document.model;
-  const std::string summary = fmt::format("Variables: {}. Locations: {}. Transitions: {}. Analysed in {:.3f} s.",
-                                          model.dimension(), model.locations.size(), model.transitions.size(), result.seconds);
-  const std::string answers = section("Verdicts", verdicts(result)) +
-                              section("Sets", preformatted(sets_text(model, result, {.screen_rows = 200}, budget_for_a_part()))) +
-                              section("Plot", plot(model, result)) +
-                              section("Left open", preformatted(advice_text(model, result))) +
-                              section("Classes and further answers", further_answers(model, result));
+  const std::string summary =
+      fmt::format("Variables: {}. Locations: {}. Transitions: {}. Analysed in {:.3f} s.", model.dimension(),
+                  model.locations.size(), model.transitions.size(), result.seconds);
+  const std::string answers =
+      section("Verdicts", verdicts(result)) +
+      section("Sets", preformatted(sets_text(model, result, {.screen_rows = 200}, budget_for_a_part()))) +
+      section("Plot", plot(model, result)) + section("Left open", preformatted(advice_text(model, result))) +
+      section("Classes and further answers", further_answers(model, result));
   const std::string workings = section("Model", diagram(document)) + section("Witness", stepper(model, result)) +
                                section("Processor time of each engine", time_spent(result));
-  return page(title, fmt::format("{}<main>\n<div>\n{}</div>\n<div>\n{}</div>\n</main>\n", note(summary), answers, workings));
+  return page(title,
+              fmt::format("{}<main>\n<div>\n{}</div>\n<div>\n{}</div>\n</main>\n", note(summary), answers, workings));
 }
 
 }  // namespace flatacc::html

@@ -56,7 +56,8 @@ class Projector {
   Formula project(isl::Set set, Var x, Var y) const {
     Var first = 0;
     for (Var next = 0; next <= model_.dimension(); ++next) {
-      if (next < model_.dimension() && next != x && next != y && !std::ranges::binary_search(parameters_, next)) continue;
+      if (next < model_.dimension() && next != x && next != y && !std::ranges::binary_search(parameters_, next))
+        continue;
       if (first < next) set = set.eliminate(first, next - first);
       first = next + 1;
     }
