@@ -28,6 +28,8 @@ dependencies:
   - z3-solver=5.1
   - python=3.11
   - parallel
+  - clangxx=22.1
+  - compiler-rt=22.1
   - clang-tools=22.1
   - ruff=0.16
   - mypy=2.3
