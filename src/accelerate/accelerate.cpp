@@ -62,6 +62,7 @@ class SearchFromInitial {
       next_snapshot = 2 * budget.spent();
     }
     if (findings_.is_settled()) return;
+    if (options_.on_closed) options_.on_closed(alphabet_, search_.pieces());
     Prover prover;
     findings_.report_exact(search_.pieces().to_set(), origin_of(search_, "the set"), prover, budget);
   }

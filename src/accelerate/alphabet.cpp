@@ -1,6 +1,8 @@
 #include "accelerate/alphabet.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <set>
 #include <utility>
 
 #include "accelerate/loop.hpp"
@@ -10,7 +12,9 @@
 namespace flatacc::acceleration {
 
 std::vector<Polyhedron> Letter::image(const Polyhedron& before, const Budget& budget) const {
-  return std::visit([&](const auto& one) { return acceleration::image(before, one, budget); }, move);
+  if (const auto* translation = std::get_if<Translation>(&move)) return acceleration::image(before, *translation, budget);
+  if (const auto* jump = std::get_if<Jump>(&move)) return acceleration::image(before, *jump, budget);
+  return acceleration::image(before, std::get<Star>(move).loop->ray, budget);
 }
 
 Alphabet::Alphabet(const Model& model, Direction direction, isl::Context& context)
@@ -20,6 +24,46 @@ Alphabet::Alphabet(const Model& model, Direction direction, isl::Context& contex
       domain_(*Polyhedron(model.dimension()).where(conjuncts(flatacc::domain(model)))),
       leaving_(model.locations.size()) {
   for (TransitionId id = 0; id < model.transitions.size(); ++id) add_letters(id);
+  for (Location location = 0; location < leaving_.size(); ++location) self_loops_.push_back(in_flow_order(location));
+}
+
+/// The reverse postorder of a depth-first search, which is topological where the flow has no cycle.
+std::vector<LetterId> Alphabet::in_flow_order(Location location) const {
+  std::vector<LetterId> roots;
+  std::map<Var, std::vector<LetterId>> consumers;
+  for (const LetterId id : leaving_[location]) {
+    const auto* translation = std::get_if<Translation>(&letters_[id].move);
+    if (translation == nullptr || letters_[id].to != location) continue;
+    roots.push_back(id);
+    for (const auto& [x, change] : translation->shift) {
+      if (change.sign() < 0) consumers[x].push_back(id);
+    }
+  }
+  std::vector<LetterId> order;
+  std::set<LetterId> seen;
+  std::vector<LetterId> stack;
+  const auto next_consumer = [&](LetterId id) -> std::optional<LetterId> {
+    for (const auto& [x, change] : std::get<Translation>(letters_[id].move).shift) {
+      for (std::vector<LetterId>& left = consumers[x]; change.sign() > 0 && !left.empty(); left.pop_back()) {
+        if (seen.insert(left.back()).second) return left.back();
+      }
+    }
+    return std::nullopt;
+  };
+  for (const LetterId root : roots) {
+    if (seen.insert(root).second) stack.push_back(root);
+    while (!stack.empty()) {
+      budget().spend();
+      if (const std::optional<LetterId> next = next_consumer(stack.back())) {
+        stack.push_back(*next);
+      } else {
+        order.push_back(stack.back());
+        stack.pop_back();
+      }
+    }
+  }
+  std::ranges::reverse(order);
+  return order;
 }
 
 void Alphabet::add_letters(TransitionId id) {
@@ -48,6 +92,17 @@ void Alphabet::add_letters(TransitionId id) {
     leaving_[letter.from].push_back(letters_.size());
     letters_.push_back(std::move(letter));
   }
+}
+
+LetterId Alphabet::star(const Loop& loop) {
+  const auto [entry, is_new] = stars_.try_emplace(&loop, letters_.size());
+  const Location location = letters_[loop.path.front()].from;
+  if (is_new) letters_.push_back({std::numeric_limits<TransitionId>::max(), location, location, {}, Star{&loop}});
+  return entry->second;
+}
+
+bool Alphabet::has_star(const Path& path) const {
+  return std::ranges::any_of(path, [&](LetterId id) { return std::holds_alternative<Star>(letters_[id].move); });
 }
 
 Word Alphabet::word(const Path& path) const {
@@ -108,6 +163,7 @@ const Loop* Alphabet::loop(const Path& cycle, const Point& before, const Point& 
   // A chosen value is likelier to be free to stay than to keep changing by the same amount.
   Shift steady = shift;
   for (const LetterId id : cycle) {
+    if (!std::holds_alternative<Jump>(letters_[id].move)) continue;
     const std::vector<Var>& chosen = model_.transitions[letters_[id].transition].choices;
     std::erase_if(steady, [&](const Monomial& change) { return std::ranges::binary_search(chosen, change.variable); });
   }

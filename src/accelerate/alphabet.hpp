@@ -18,21 +18,29 @@ using LetterId = std::uint32_t;
 /// Letters in the order of the search.
 using Path = std::vector<LetterId>;
 
+struct Loop {
+  /// One round.
+  Path path;
+  Ray ray;
+  /// Whether the path has a star. No path scheme can express such a loop.
+  bool is_nested = false;
+};
+
+/// A loop as one letter of a longer cycle, in each round of which it may be taken another number of times.
+struct Star {
+  const Loop* loop = nullptr;
+};
+
 struct Letter {
+  /// A star has none.
   TransitionId transition = 0;
   Location from = 0;
   Location to = 0;
   /// When the transition fires in this case, whatever the direction of the search. Chosen values are primed.
   Cube condition;
-  std::variant<Translation, Jump> move;
+  std::variant<Translation, Jump, Star> move;
 
   std::vector<Polyhedron> image(const Polyhedron& before, const Budget& budget) const;
-};
-
-struct Loop {
-  /// One round.
-  Path path;
-  Ray ray;
 };
 
 /// What can be told of a cycle without a point to start from.
@@ -55,7 +63,12 @@ class Alphabet {
 
   const Letter& operator[](LetterId id) const { return letters_[id]; }
   const std::vector<LetterId>& leaving(Location location) const { return leaving_[location]; }
-  /// The transitions in the order in which they fire.
+  /// The translations that stay at the location. One that adds to a variable tends to precede those that take from it.
+  const std::vector<LetterId>& self_loops(Location location) const { return self_loops_[location]; }
+  /// The letter that takes the loop any number of times.
+  LetterId star(const Loop& loop);
+  bool has_star(const Path& path) const;
+  /// The transitions of a path without stars, in the order in which they fire.
   Word word(const Path& path) const;
   /// The word, with the first case of each transition, if it is a cycle.
   std::optional<Path> cycle(Word word) const;
@@ -68,6 +81,7 @@ class Alphabet {
 
  private:
   void add_letters(TransitionId id);
+  std::vector<LetterId> in_flow_order(Location location) const;
   const Acceleration& acceleration_of(const Path& cycle);
   const Loop* partial_loop(const Path& cycle, const Shift& shift);
   void count_bytes(const Path& cycle, const std::optional<Loop>& loop);
@@ -76,8 +90,11 @@ class Alphabet {
   Direction direction_;
   isl::Context& context_;
   Polyhedron domain_;
+  /// By transition, and then the stars.
   std::vector<Letter> letters_;
+  std::map<const Loop*, LetterId> stars_;
   std::vector<std::vector<LetterId>> leaving_;
+  std::vector<std::vector<LetterId>> self_loops_;
   std::map<Path, Acceleration> accelerations_;
   std::map<std::pair<Path, Shift>, std::optional<Loop>> partial_loops_;
   std::size_t bytes_ = 0;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "accelerate/simplex.hpp"
+#include "runtime/errors.hpp"
+
 namespace flatacc::acceleration {
 namespace {
-
-// With fewer constraints, the plain tests find nearly all that isl would.
-constexpr std::size_t constraints_worth_isl = 3;
 
 /// The variables that occur in constraints, renumbered from 0.
 class Entangled {
@@ -42,48 +42,40 @@ class Entangled {
   Formula packed_;
 };
 
-Integer clamp(Integer value, const Interval& values) {
-  if (values.lower && value < *values.lower) return *values.lower;
-  if (values.upper && value > *values.upper) return *values.upper;
-  return value;
+/// The polyhedron with other constraints, which say the same.
+Polyhedron restated(const Polyhedron& polyhedron, const Cube& atoms) {
+  Polyhedron other = polyhedron;
+  other.drop_constraints();
+  if (!other.constrain(atoms)) throw SelfCheckFailed("a piece became empty when it was simplified");
+  return other;
 }
 
-Integer total_violation(const Cube& atoms, const Point& point) {
-  Integer total;
-  for (const Formula& atom : atoms) {
-    const Integer value = atom.term().evaluate(point);
-    if (value.sign() < 0 || atom.kind() == Formula::Kind::Zero) total += abs(value);
+/// Drops the constraints that the others imply, and states as equalities those that leave no room.
+Polyhedron without_redundancy(const Polyhedron& polyhedron, const Budget& budget) {
+  Simplex simplex(polyhedron, budget);
+  Cube atoms;
+  for (const auto& [x, unknown] : simplex.variables()) {
+    const Interval& values = polyhedron.bounds()[x];
+    if (!values.lower || values.is_point() || !simplex.excludes(unknown, {*values.lower + 1, values.upper})) continue;
+    atoms.push_back(equal(Term::variable(x), *values.lower));
+    simplex.restrict(unknown, {values.lower, values.lower});
   }
-  return total;
-}
-
-/// Moves one variable at a time, to mend the first broken constraint at the least cost to the others.
-bool repair(const Polyhedron& polyhedron, Point& point, const Budget& budget) {
-  const Cube& atoms = polyhedron.constraints();
-  std::optional<Var> last_moved;
-  for (std::size_t moves = 0; moves <= 2 * atoms.size() + 2; ++moves) {
-    const auto broken = std::ranges::find_if(atoms, [&](const Formula& atom) { return !atom.evaluate(point); });
-    if (broken == atoms.end()) return true;
-    budget.spend(1 + atoms.size() * broken->term().monomials().size() / 16);
-    const Integer value = broken->term().evaluate(point);
-    std::optional<Monomial> best;
-    Integer least_violation;
-    for (const auto& [x, coefficient] : broken->term().monomials()) {
-      const Integer change = coefficient.sign() * ceil_div(-value, abs(coefficient));
-      Integer moved = clamp(point[x] + change, polyhedron.bounds()[x]);
-      if (moved == point[x] || x == last_moved) continue;
-      std::swap(point[x], moved);
-      const Integer violation = total_violation(atoms, point);
-      std::swap(point[x], moved);
-      if (best && violation >= least_violation) continue;
-      best = {x, std::move(moved)};
-      least_violation = violation;
+  for (std::size_t i = polyhedron.constraints().size(); i-- > 0;) {
+    const Formula& atom = polyhedron.constraints()[i];
+    const Simplex::Unknown slack = simplex.slack(i);
+    const bool is_implied = simplex.excludes(slack, {std::nullopt, -1});
+    const bool is_equality = atom.kind() == Formula::Kind::Zero;
+    if (is_implied && (!is_equality || simplex.excludes(slack, {1, std::nullopt}))) {
+      simplex.restrict(slack, {});
+    } else if (is_equality || simplex.excludes(slack, {1, std::nullopt})) {
+      atoms.push_back(equal(atom.term(), 0));
+      simplex.restrict(slack, {0, 0});
+    } else {
+      atoms.push_back(atom);
     }
-    if (!best) break;
-    point[best->variable] = best->coefficient;
-    last_moved = best->variable;
   }
-  return false;
+  std::ranges::reverse(atoms);
+  return restated(polyhedron, atoms);
 }
 
 /// Atoms whose union is the complement of the atom.
@@ -117,8 +109,15 @@ Work weight(const Polyhedron& polyhedron) {
 std::optional<Point> sample(const Polyhedron& polyhedron, isl::Context& context) {
   Point point;
   point.reserve(polyhedron.dimension());
-  for (const Interval& values : polyhedron.bounds()) point.push_back(clamp(0, values));
-  if (repair(polyhedron, point, context.budget())) return point;
+  for (const Interval& values : polyhedron.bounds()) point.push_back(values.nearest(0));
+  if (holds_at(polyhedron.constraints(), point)) return point;
+  Simplex simplex(polyhedron, context.budget());
+  const Simplex::Outcome outcome = simplex.solve();
+  if (outcome == Simplex::Outcome::Empty) return std::nullopt;
+  if (outcome == Simplex::Outcome::Found) {
+    simplex.read(point);
+    return point;
+  }
   const Entangled entangled(polyhedron);
   const std::optional<Point> packed = entangled.to_set(context).sample();
   if (!packed) return std::nullopt;
@@ -128,26 +127,29 @@ std::optional<Point> sample(const Polyhedron& polyhedron, isl::Context& context)
 
 Polyhedron simplified(Polyhedron polyhedron, isl::Context& context) {
   context.budget().spend(weight(polyhedron));
-  polyhedron.drop_plain_redundancy();
-  const Cube& constraints = polyhedron.constraints();
-  const bool linear = std::ranges::all_of(constraints, [](const Formula& atom) { return atom.term().is_linear(); });
-  if (linear && constraints.size() < constraints_worth_isl) return polyhedron;
+  if (polyhedron.constraints().size() > 1) polyhedron = without_redundancy(polyhedron, context.budget());
+  if (polyhedron.quotient_count() == 0) return polyhedron;
+  // isl knows how to rewrite quotients.
   const Entangled entangled(polyhedron);
   const Cube atoms = conjuncts(entangled.unpack(entangled.to_set(context).without_redundancy().to_formula()));
-  Polyhedron simple = polyhedron;
-  simple.drop_constraints();
-  if (!std::ranges::all_of(atoms, &Formula::is_atom) || !simple.constrain(atoms)) return polyhedron;
-  simple.drop_plain_redundancy();
-  return simple;
+  return std::ranges::all_of(atoms, &Formula::is_atom) ? restated(polyhedron, atoms) : polyhedron;
+}
+
+bool includes(const Polyhedron& large, const Polyhedron& small, isl::Context& context) {
+  const Polyhedron* const cover = &large;
+  return !point_outside(small, std::span(&cover, 1), context);
 }
 
 std::optional<Point> point_outside(const Polyhedron& polyhedron, std::span<const Polyhedron* const> others,
-                                   isl::Context& context) {
+                                   isl::Context& context, std::vector<const Polyhedron*>* covers) {
   context.budget().spend(weight(polyhedron) * (1 + others.size() / 16));
   std::vector<const Polyhedron*> near;
   for (const Polyhedron* other : others) {
     if (!other->boxes_meet(polyhedron)) continue;
-    if (other->plainly_includes(polyhedron)) return std::nullopt;
+    if (other->plainly_includes(polyhedron)) {
+      if (covers != nullptr) covers->push_back(other);
+      return std::nullopt;
+    }
     near.push_back(other);
   }
   std::optional<Point> point = sample(polyhedron, context);
@@ -155,16 +157,49 @@ std::optional<Point> point_outside(const Polyhedron& polyhedron, std::span<const
   const Polyhedron* cover = best_cover(polyhedron, *point, near);
   if (cover == nullptr) return point;
   std::erase(near, cover);
+  if (covers != nullptr) covers->push_back(cover);
   Polyhedron rest = polyhedron;
   for (const Formula& cut : cover->cuts_through(polyhedron)) {
     for (const Formula& opposite : opposites(cut)) {
       if (rest.plainly_implies(!opposite)) continue;
       const std::optional<Polyhedron> part = rest.where(std::span(&opposite, 1));
-      if (point = part ? point_outside(*part, near, context) : std::nullopt; point) return point;
+      if (point = part ? point_outside(*part, near, context, covers) : std::nullopt; point) return point;
     }
     if (!rest.constrain(cut)) break;
   }
   return std::nullopt;
+}
+
+std::optional<Polyhedron> spread_over(const Polyhedron& polyhedron, std::span<const Polyhedron* const> others,
+                                      const Polyhedron& domain, isl::Context& context,
+                                      std::vector<const Polyhedron*>& covers) {
+  Polyhedron base = domain;
+  Cube atoms;
+  Cube fixed;
+  for (Var x = 0; x < polyhedron.dimension(); ++x) {
+    const Interval& values = polyhedron.bounds()[x];
+    const auto agrees = [&](const Polyhedron* other) {
+      return other->bounds()[x].is_point() && other->bounds()[x].lower == values.lower;
+    };
+    if (values.is_point() && std::ranges::all_of(others, agrees)) polyhedron.describe_bounds(x, fixed);
+  }
+  if (!base.constrain(fixed)) return std::nullopt;
+  atoms = polyhedron.cuts_through(base);
+  const std::size_t first_cover = covers.size();
+  for (std::size_t i = atoms.size(); i-- > 0;) {
+    if (atoms[i].kind() == Formula::Kind::Zero) continue;
+    atoms[i] = !atoms[i];
+    context.budget().spend(1 + atoms.size() / 4);
+    const std::optional<Polyhedron> beyond = base.where(atoms);
+    atoms[i] = !atoms[i];
+    const std::size_t known = covers.size();
+    if (beyond && point_outside(*beyond, others, context, &covers)) {
+      covers.resize(known);
+    } else {
+      atoms.erase(atoms.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+  }
+  return covers.size() == first_cover ? std::nullopt : base.where(atoms);
 }
 
 bool any_cell(const Polyhedron& within, const Formula& formula, const Budget& budget,

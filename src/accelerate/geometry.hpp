@@ -20,9 +20,17 @@ std::optional<Point> sample(const Polyhedron& polyhedron, isl::Context& context)
 /// The same points with fewer constraints. The polyhedron is not empty.
 Polyhedron simplified(Polyhedron polyhedron, isl::Context& context);
 
-/// A point of `polyhedron` that none of the others holds.
+/// A point of `polyhedron` that none of the others holds. If there is none, those added to `covers` hold them all.
 std::optional<Point> point_outside(const Polyhedron& polyhedron, std::span<const Polyhedron* const> others,
-                                   isl::Context& context);
+                                   isl::Context& context, std::vector<const Polyhedron*>* covers = nullptr);
+
+/// The polyhedron without those of its bounds and inequalities beyond which the others hold every point of the domain,
+/// if there are any. The others that it takes for this are added to `covers`.
+std::optional<Polyhedron> spread_over(const Polyhedron& polyhedron, std::span<const Polyhedron* const> others,
+                                      const Polyhedron& domain, isl::Context& context,
+                                      std::vector<const Polyhedron*>& covers);
+
+bool includes(const Polyhedron& large, const Polyhedron& small, isl::Context& context);
 
 /// Visits polyhedra, some of which may be empty, whose union is the part of `within` where the formula holds.
 /// Stops, and returns true, as soon as `visit` does.

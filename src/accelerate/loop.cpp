@@ -2,7 +2,8 @@
 // permutations, then some power g of f has an idempotent matrix, and g(g(x)) = g(x) + d for a constant d. So after
 // one round g is the translation by d, and its loop is that translation, guarded by g(x) = x + d.
 // That guard makes sense for any cycle and any d, with the chosen values projected away: it then picks the rounds
-// that add d, as when x += y is taken where y = 2.
+// that add d, as when x += y is taken where y = 2. An inner loop is one more step that chooses a value: its number of
+// rounds. So "count j up to n, reset it, and add 1 to i" becomes the translation i += 1, which is in no path scheme.
 #include "accelerate/loop.hpp"
 
 #include <algorithm>
@@ -32,22 +33,47 @@ Substitution compose(Substitution first, const Substitution& second) {
   return first;
 }
 
-Effect effect_of(const Alphabet& alphabet, Path path) {
+Term choose(Effect& effect, const Model& model) {
+  effect.chosen.push_back(2 * model.dimension() + effect.chosen.size());
+  return Term::variable(effect.chosen.back());
+}
+
+void require(Effect& effect, const Cube& condition) {
+  for (Formula& atom : substitute(condition, effect.updates)) {
+    if (std::ranges::find(effect.guard, atom) == effect.guard.end()) effect.guard.push_back(std::move(atom));
+  }
+}
+
+void append_step(Effect& effect, const Alphabet& alphabet, const Letter& letter) {
   const Model& model = alphabet.model();
+  const Transition& transition = model.transitions[letter.transition];
+  alphabet.budget().spend(1 + letter.condition.size() + transition.updates.size());
+  for (const Var x : transition.choices) effect.updates.emplace(model.primed(x), choose(effect, model));
+  require(effect, letter.condition);
+  effect.updates = compose(std::move(effect.updates), step_effect(model, transition));
+  for (const Var x : transition.choices) effect.updates.erase(model.primed(x));
+}
+
+/// A ray points in the direction of the search, so a backward one fires from its exit to its entry.
+void append_rounds(Effect& effect, const Alphabet& alphabet, const Ray& ray) {
+  const bool forward = alphabet.direction() == Direction::Forward;
+  const Term rounds = choose(effect, alphabet.model());
+  const Cube exit = substitute(ray.exits.front(), {{alphabet.model().dimension(), rounds}});
+  alphabet.budget().spend(1 + ray.once.size() + ray.shift.size());
+  require(effect, forward ? ray.entry : exit);
+  effect.updates = compose(std::move(effect.updates), shifted(ray.shift, forward ? rounds : -rounds));
+  require(effect, forward ? exit : ray.entry);
+}
+
+Effect effect_of(const Alphabet& alphabet, Path path) {
   if (alphabet.direction() == Direction::Backward) std::ranges::reverse(path);
   Effect effect;
   for (const LetterId id : path) {
-    const Transition& transition = model.transitions[alphabet[id].transition];
-    alphabet.budget().spend(1 + alphabet[id].condition.size() + transition.updates.size());
-    for (const Var x : transition.choices) {
-      effect.chosen.push_back(2 * model.dimension() + effect.chosen.size());
-      effect.updates.emplace(model.primed(x), Term::variable(effect.chosen.back()));
+    if (const auto* star = std::get_if<Star>(&alphabet[id].move)) {
+      append_rounds(effect, alphabet, star->loop->ray);
+    } else {
+      append_step(effect, alphabet, alphabet[id]);
     }
-    for (Formula& atom : substitute(alphabet[id].condition, effect.updates)) {
-      if (std::ranges::find(effect.guard, atom) == effect.guard.end()) effect.guard.push_back(std::move(atom));
-    }
-    effect.updates = compose(std::move(effect.updates), step_effect(model, transition));
-    for (const Var x : transition.choices) effect.updates.erase(model.primed(x));
   }
   return effect;
 }
@@ -70,15 +96,20 @@ std::optional<Loop> translation_loop(const Alphabet& alphabet, Path path, Effect
   for (const auto& [variable, value] : effect.updates) {
     effect.guard.push_back(equal(value, Term::variable(variable) + changes.coefficient(variable)));
   }
-  // Any one case will do: the loop of a cycle with choices is only a part of what the cycle can do.
-  const std::vector<Cube> cases = project(std::move(effect.guard), effect.chosen, alphabet.budget());
-  const Formula guard = cases.empty() ? Formula() : all_of(cases.front());
+  const bool is_nested = alphabet.has_star(path);
+  Formula guard;
+  if (is_nested) {
+    if (const auto atoms = project_plainly(std::move(effect.guard), effect.chosen, alphabet.budget())) guard = all_of(*atoms);
+  } else if (const auto cases = project(std::move(effect.guard), effect.chosen, alphabet.budget()); !cases.empty()) {
+    // Any one case will do: the loop of a cycle with choices is only a part of what the cycle can do.
+    guard = all_of(cases.front());
+  }
   if (guard.is_false()) return std::nullopt;
   Translation translation{conjuncts(guard), shift};
   if (alphabet.direction() == Direction::Backward) translation = translation.reversed();
   std::optional<Ray> ray = Ray::repeat(translation, alphabet.model().dimension(), alphabet.budget());
   if (!ray) return std::nullopt;
-  return Loop{std::move(path), std::move(*ray)};
+  return Loop{std::move(path), std::move(*ray), is_nested};
 }
 
 bool is_affine(const Transition& transition) {
@@ -92,7 +123,7 @@ Acceleration accelerate_cycle(const Alphabet& alphabet, const Path& cycle) {
   const auto is_affine_letter = [&](LetterId id) {
     return is_affine(alphabet.model().transitions[alphabet[id].transition]);
   };
-  if (std::ranges::all_of(cycle, is_affine_letter)) {
+  if (!alphabet.has_star(cycle) && std::ranges::all_of(cycle, is_affine_letter)) {
     const Effect once = effect_of(alphabet, cycle);
     Substitution updates = once.updates;
     Path path = cycle;

@@ -41,15 +41,17 @@ Substitution values_in(const Cube& atoms, const Point& point) {
   return values;
 }
 
+void add_part(const Polyhedron& rest, const Cube& atoms, const Budget& budget, std::vector<Polyhedron>& images) {
+  budget.spend(weight(rest) + atoms.size());
+  if (std::optional<Polyhedron> part = rest.where(atoms)) {
+    part->drop_plain_redundancy();
+    images.push_back(std::move(*part));
+  }
+}
+
 void add_projections(const Polyhedron& rest, Cube atoms, std::span<const Var> hidden, const Budget& budget,
                      std::vector<Polyhedron>& images) {
-  for (const Cube& projected : project(std::move(atoms), hidden, budget)) {
-    budget.spend(weight(rest) + projected.size());
-    if (std::optional<Polyhedron> part = rest.where(projected)) {
-      part->drop_plain_redundancy();
-      images.push_back(std::move(*part));
-    }
-  }
+  for (const Cube& projected : project(std::move(atoms), hidden, budget)) add_part(rest, projected, budget, images);
 }
 
 /// Takes from `start` what it says about the changed variables, and says it of the point so many rounds earlier.
@@ -150,6 +152,32 @@ std::vector<Polyhedron> image(const Polyhedron& before, const Ray& ray, const Bu
     for (const Cube& exit : ray.exits) add_projections(*start, joined(old, exit), std::span(&count, 1), budget, images);
   }
   return images;
+}
+
+std::optional<std::vector<Polyhedron>> plain_image(const Polyhedron& before, const Ray& ray, const Budget& budget) {
+  std::vector<Polyhedron> images;
+  if (std::optional<Polyhedron> start = before.where(ray.entry)) {
+    const Var count = before.dimension();
+    const Cube old = release_start(*start, ray);
+    for (const Cube& exit : ray.exits) {
+      const std::optional<Cube> projected = project_plainly(joined(old, exit), std::span(&count, 1), budget);
+      if (!projected) return std::nullopt;
+      add_part(*start, *projected, budget, images);
+    }
+  }
+  return images;
+}
+
+Integer period_of(const Shift& shift, const Polyhedron& polyhedron) {
+  Integer period = 1;
+  for (const Formula& atom : polyhedron.constraints()) {
+    for (const Quotient& quotient : atom.term().quotients()) {
+      Integer gain;
+      for (const auto& [variable, change] : shift) gain += change * quotient.dividend->coefficient(variable);
+      period = lcm(period, floor_div(quotient.divisor, gcd(gain, quotient.divisor)));
+    }
+  }
+  return period;
 }
 
 Point moved(Point point, const Shift& shift, const Integer& times) {

@@ -52,6 +52,10 @@ std::vector<Polyhedron> image(const Polyhedron& before, const Translation& trans
 std::vector<Polyhedron> image(const Polyhedron& before, const Jump& jump, const Budget& budget);
 /// It may include points of `before` as well.
 std::vector<Polyhedron> image(const Polyhedron& before, const Ray& ray, const Budget& budget);
+/// The same, unless it would take new quotients in inequalities, which make every later operation dear.
+std::optional<std::vector<Polyhedron>> plain_image(const Polyhedron& before, const Ray& ray, const Budget& budget);
+/// The least number of shifts that changes no remainder that the polyhedron speaks of.
+Integer period_of(const Shift& shift, const Polyhedron& polyhedron);
 
 Point moved(Point point, const Shift& shift, const Integer& times);
 /// A point of `before` from which the jump leads to `after`.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <ranges>
 #include <unordered_set>
 #include <utility>
 
@@ -84,14 +83,22 @@ void Pieces::refile() {
   context_.budget().spend(size() * (1 + control_.size() / 256));
 }
 
-std::optional<PieceId> Pieces::add(Location location, Polyhedron points, const Derivation& derivation) {
+std::vector<PieceId>& Pieces::file_of(Location location, const Polyhedron& points) {
+  return files_[file_key(location, points)];
+}
+
+void Pieces::release_control(const Polyhedron& points) {
   const auto is_open = [&](Var variable) { return !points.bounds()[variable].is_point(); };
-  if (std::ranges::any_of(control_, is_open)) {
+  if (std::erase_if(control_, is_open) > 0) refile();
+}
+
+std::optional<PieceId> Pieces::add(Location location, Polyhedron points, const Derivation& derivation) {
+  if (std::ranges::any_of(control_, [&](Var variable) { return !points.bounds()[variable].is_point(); })) {
     if (!sample(points, context_)) return std::nullopt;
-    std::erase_if(control_, is_open);
-    refile();
+    points = simplified(std::move(points), context_);
+    release_control(points);
   }
-  std::vector<PieceId>& file = files_[file_key(location, points)];
+  std::vector<PieceId>& file = file_of(location, points);
   std::vector<const Polyhedron*> known;
   for (const PieceId id : file) {
     if (pieces_[id].location == location) known.push_back(&pieces_[id].points);
@@ -100,19 +107,53 @@ std::optional<PieceId> Pieces::add(Location location, Polyhedron points, const D
   if (!novelty) return std::nullopt;
   const PieceId id = size();
   pieces_.push_back({location, simplified(std::move(points), context_), std::move(*novelty), derivation, {}});
-  retire_subsets(file, id);
   file.push_back(id);
+  retire_subsets(id);
   return id;
 }
 
-void Pieces::retire_subsets(std::vector<PieceId>& file, PieceId heir) {
-  const Polyhedron* const large = &pieces_[heir].points;
+std::optional<PieceId> Pieces::enlarge(PieceId id, Polyhedron points, const Derivation& derivation) {
+  Piece& small = pieces_[id];
+  const Polyhedron* const known = &small.points;
+  std::optional<Point> novelty = point_outside(points, std::span(&known, 1), context_);
+  if (!novelty) return std::nullopt;
+  points = simplified(std::move(points), context_);
+  release_control(points);
+  std::ranges::replace(file_of(small.location, points), id, static_cast<PieceId>(size()));
+  small.heir = size();
+  pieces_.push_back({small.location, std::move(points), std::move(*novelty), derivation, {}});
+  return small.heir;
+}
+
+std::optional<PieceId> Pieces::merge(PieceId id, const Polyhedron& domain) {
+  const Piece& piece = pieces_[id];
+  std::vector<PieceId> neighbours = file_of(piece.location, piece.points);
+  std::erase_if(neighbours, [&](PieceId other) { return other == id || pieces_[other].location != piece.location; });
+  if (neighbours.empty()) return std::nullopt;
+  std::vector<const Polyhedron*> others;
+  for (const PieceId other : neighbours) others.push_back(&pieces_[other].points);
+  std::vector<const Polyhedron*> covers;
+  std::optional<Polyhedron> spread = spread_over(piece.points, others, domain, context_, covers);
+  if (!spread) return std::nullopt;
+  Derivation derivation{{id}};
+  for (const PieceId other : neighbours) {
+    if (std::ranges::find(covers, &pieces_[other].points) != covers.end()) derivation.parents.push_back(other);
+  }
+  const std::optional<PieceId> merged = enlarge(id, std::move(*spread), derivation);
+  if (!merged) return std::nullopt;
+  pieces_[*merged].novelty = piece.novelty;
+  retire_subsets(*merged);
+  return merged;
+}
+
+void Pieces::retire_subsets(PieceId heir) {
+  const Piece& large = pieces_[heir];
+  std::vector<PieceId>& file = file_of(large.location, large.points);
   context_.budget().spend(file.size() / 16);
   for (const PieceId id : file) {
     Piece& piece = pieces_[id];
-    if (piece.location != pieces_[heir].location || !large->contains(piece.novelty)) continue;
-    if (point_outside(piece.points, std::span(&large, 1), context_)) continue;
-    piece.heir = heir;
+    if (id == heir || piece.location != large.location || !large.points.contains(piece.novelty)) continue;
+    if (includes(large.points, piece.points, context_)) piece.heir = heir;
   }
   std::erase_if(file, [&](PieceId id) { return pieces_[id].heir.has_value(); });
 }
@@ -132,7 +173,8 @@ std::vector<PieceId> Pieces::irredundant() const {
   for (const auto& entry : files_) {
     std::vector<PieceId> file = entry.second;
     // The newest go first, as they have the longest histories.
-    for (const PieceId id : entry.second | std::views::reverse) {
+    std::ranges::sort(file, std::greater());
+    for (const PieceId id : std::vector(file)) {
       std::vector<const Polyhedron*> others;
       for (const PieceId other : file) {
         if (other != id && pieces_[other].location == pieces_[id].location) others.push_back(&pieces_[other].points);

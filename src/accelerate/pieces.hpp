@@ -26,7 +26,7 @@ struct Derivation {
 struct Piece {
   Location location = 0;
   Polyhedron points;
-  /// A point that no earlier piece holds.
+  /// A point that no earlier piece holds, or at least not the one that was enlarged.
   Point novelty;
   Derivation derivation;
   /// A later piece that includes this one, which is then retired.
@@ -39,6 +39,14 @@ class Pieces {
 
   /// Adds the polyhedron, unless the pieces cover it already.
   std::optional<PieceId> add(Location location, Polyhedron points, const Derivation& derivation);
+
+  /// Adds a polyhedron that includes a live piece, and retires that one. Nothing if the two are equal. It does not look
+  /// at other pieces, so it is cheap, and the new piece may add nothing to their union.
+  std::optional<PieceId> enlarge(PieceId id, Polyhedron points, const Derivation& derivation);
+  /// Replaces a live piece by a larger one that lies in the union of the pieces, if it finds one.
+  std::optional<PieceId> merge(PieceId id, const Polyhedron& domain);
+  /// Retires the pieces that this one includes.
+  void retire_subsets(PieceId heir);
 
   /// Retired pieces stay, and references to pieces stay valid.
   std::size_t size() const { return pieces_.size(); }
@@ -56,7 +64,8 @@ class Pieces {
  private:
   std::uint64_t file_key(Location location, const Polyhedron& points) const;
   void refile();
-  void retire_subsets(std::vector<PieceId>& file, PieceId heir);
+  void release_control(const Polyhedron& points);
+  std::vector<PieceId>& file_of(Location location, const Polyhedron& points);
 
   const Model& model_;
   isl::Context& context_;

@@ -34,6 +34,10 @@ Substitution shifted(const Shift& shift, const Term& times) {
   return moved;
 }
 
+bool holds_at(const Cube& atoms, std::span<const Integer> point) {
+  return std::ranges::all_of(atoms, [&](const Formula& atom) { return atom.evaluate(point); });
+}
+
 Interval Polyhedron::range(const Term& term) const {
   Interval sum{term.constant(), term.constant()};
   for (const auto& [variable, coefficient] : term.monomials()) accumulate(sum, coefficient, bounds_[variable]);
@@ -132,8 +136,18 @@ bool Polyhedron::constrain(std::span<const Formula> atoms) {
   return true;
 }
 
+std::size_t Polyhedron::quotient_count() const {
+  std::size_t count = 0;
+  for (const Formula& atom : constraints_) count += atom.term().quotients().size();
+  return count;
+}
+
+bool Polyhedron::refutes(std::span<const Formula> atoms) const {
+  return std::ranges::any_of(atoms, [&](const Formula& atom) { return decide(atom) == false; });
+}
+
 std::optional<Polyhedron> Polyhedron::where(std::span<const Formula> atoms) const {
-  if (std::ranges::any_of(atoms, [&](const Formula& atom) { return decide(atom) == false; })) return std::nullopt;
+  if (refutes(atoms)) return std::nullopt;
   Polyhedron part = *this;
   if (!part.constrain(atoms)) return std::nullopt;
   return part;
@@ -208,14 +222,20 @@ bool Polyhedron::plainly_implies(const Formula& atom) const {
 }
 
 bool Polyhedron::contains(std::span<const Integer> point) const {
-  return std::ranges::equal(bounds_, point, &Interval::contains) &&
-         std::ranges::all_of(constraints_, [&](const Formula& atom) { return atom.evaluate(point); });
+  return std::ranges::equal(bounds_, point, &Interval::contains) && holds_at(constraints_, point);
 }
 
 bool Polyhedron::plainly_includes(const Polyhedron& other) const {
   const auto includes = [](const Interval& a, const Interval& b) { return a.starts_by(b) && a.lasts_through(b); };
   return std::ranges::equal(bounds_, other.bounds_, includes) &&
          std::ranges::all_of(constraints_, [&](const Formula& atom) { return other.plainly_implies(atom); });
+}
+
+bool Polyhedron::plainly_keeps(const Shift& shift, const Cube& guard) const {
+  std::optional<Polyhedron> next = where(guard);
+  if (!next) return true;
+  next->translate(shift);
+  return plainly_includes(*next);
 }
 
 bool Polyhedron::boxes_meet(const Polyhedron& other) const {

@@ -21,6 +21,10 @@ struct Interval {
   bool starts_by(const Interval& other) const { return !lower || (other.lower && *lower <= *other.lower); }
   bool lasts_through(const Interval& other) const { return !upper || (other.upper && *other.upper <= *upper); }
   bool precedes(const Interval& other) const { return upper && other.lower && *upper < *other.lower; }
+  Integer nearest(const Integer& value) const {
+    if (lower && value < *lower) return *lower;
+    return upper && value > *upper ? *upper : value;
+  }
 };
 
 /// What a translation adds to each variable that it changes, sorted by variable.
@@ -28,6 +32,8 @@ using Shift = std::vector<Monomial>;
 
 /// Replaces each variable by its value after `times` shifts.
 Substitution shifted(const Shift& shift, const Term& times);
+
+bool holds_at(const Cube& atoms, std::span<const Integer> point);
 
 class Polyhedron {
  public:
@@ -39,6 +45,7 @@ class Polyhedron {
   const std::vector<Interval>& bounds() const { return bounds_; }
   /// The atoms that are not bounds. They may have quotients.
   const Cube& constraints() const { return constraints_; }
+  std::size_t quotient_count() const;
 
   /// Intersects with atoms or constants. False means that nothing is left, and that the object may no longer be used.
   [[nodiscard]] bool constrain(std::span<const Formula> atoms);
@@ -54,10 +61,14 @@ class Polyhedron {
   void drop_constraints() { constraints_.clear(); }
 
   bool contains(std::span<const Integer> point) const;
+  /// Whether the box alone rules out one of the atoms.
+  bool refutes(std::span<const Formula> atoms) const;
   /// The truth of an atom, if the box decides it.
   std::optional<bool> decide(const Formula& atom) const;
   bool plainly_implies(const Formula& atom) const;
   bool plainly_includes(const Polyhedron& other) const;
+  /// Whether a point stays inside when it is shifted, provided that it satisfies the guard.
+  bool plainly_keeps(const Shift& shift, const Cube& guard) const;
   bool boxes_meet(const Polyhedron& other) const;
   /// The atoms of this polyhedron that `other` does not plainly imply, and their number.
   Cube cuts_through(const Polyhedron& other) const;

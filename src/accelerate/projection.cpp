@@ -18,15 +18,59 @@ bool in_quotient(const Term& term, Var variable) {
   });
 }
 
+Formula with_term(const Formula& atom, const Term& term) {
+  return atom.kind() == Formula::Kind::Zero ? equal(term, 0) : at_least(term, 0);
+}
+
+/// Takes the multiples of each divisor out of its dividend, so that a shift that keeps a congruence leaves no trace.
+Term reduced(const Term& term) {
+  Term sum(term.monomials(), term.constant());
+  for (const auto& [coefficient, dividend, divisor] : term.quotients()) {
+    const Term inner = reduced(*dividend);
+    std::vector<Monomial> multiples = inner.monomials();
+    for (Monomial& multiple : multiples) multiple.coefficient = floor_div(multiple.coefficient, divisor);
+    const Term whole(std::move(multiples), 0);
+    sum = sum + coefficient * (whole + floor_div(inner - divisor * whole, divisor));
+  }
+  return sum;
+}
+
+void reduce_quotients(Cube& atoms) {
+  for (Formula& atom : atoms) {
+    if (!atom.term().is_linear()) atom = with_term(atom, reduced(atom.term()));
+  }
+}
+
+/// The term times `factor`, where factor * variable = value.
+Term scaled(const Term& term, const Integer& factor, Var variable, const Term& value) {
+  const Integer coefficient = term.coefficient(variable);
+  Term sum = factor * (Term(term.monomials(), term.constant()) - coefficient * Term::variable(variable));
+  for (const Quotient& quotient : term.quotients()) {
+    const Term dividend = scaled(*quotient.dividend, factor, variable, value);
+    sum = sum + factor * quotient.coefficient * floor_div(dividend, factor * quotient.divisor);
+  }
+  return sum + coefficient * value;
+}
+
 bool eliminate_by_equality(Cube& atoms, Var variable) {
-  const auto definition = std::ranges::find_if(atoms, [&](const Formula& atom) {
-    return atom.kind() == Formula::Kind::Zero && abs(atom.term().coefficient(variable)) == 1 &&
-           !in_quotient(atom.term(), variable);
-  });
-  if (definition == atoms.end()) return false;
-  const Term& term = definition->term();
-  const Substitution value = {{variable, Term::variable(variable) - term.coefficient(variable) * term}};
-  atoms = substitute(std::move(atoms), value);
+  std::optional<Term> definition;
+  Integer factor;
+  for (const Formula& atom : atoms) {
+    if (atom.kind() != Formula::Kind::Zero) continue;
+    const Integer coefficient = atom.term().coefficient(variable);
+    if (coefficient == 0 || in_quotient(atom.term(), variable) || (definition && abs(coefficient) >= factor)) continue;
+    definition = coefficient.sign() * atom.term();
+    factor = abs(coefficient);
+  }
+  if (!definition) return false;
+  const Term value = factor * Term::variable(variable) - *definition;
+  for (Formula& atom : atoms) {
+    if (atom.term().coefficient(variable) == 0 && !in_quotient(atom.term(), variable)) continue;
+    atom = with_term(atom, scaled(atom.term(), factor, variable, value));
+  }
+  if (factor != 1) atoms.push_back(equal(mod(value, factor), 0));
+  reduce_quotients(atoms);
+  std::erase_if(atoms, [](const Formula& atom) { return atom.is_true(); });
   return true;
 }
 
@@ -53,6 +97,18 @@ bool eliminate_by_pairs(Cube& atoms, Var variable, const Budget& budget) {
   return true;
 }
 
+/// Returns the variables that it cannot eliminate.
+std::vector<Var> eliminate_plainly(Cube& atoms, std::span<const Var> hidden, const Budget& budget) {
+  reduce_quotients(atoms);
+  std::vector<Var> unsolved;
+  for (const Var variable : hidden) {
+    budget.spend(1 + atoms.size() / 2);
+    if (!eliminate_by_equality(atoms, variable)) unsolved.push_back(variable);
+  }
+  std::erase_if(unsolved, [&](Var variable) { return eliminate_by_pairs(atoms, variable, budget); });
+  return unsolved;
+}
+
 }  // namespace
 
 std::vector<Cube> convex_cases(const Formula& formula) {
@@ -61,16 +117,13 @@ std::vector<Cube> convex_cases(const Formula& formula) {
   return std::move(*cases);
 }
 
+std::optional<Cube> project_plainly(Cube atoms, std::span<const Var> hidden, const Budget& budget) {
+  if (!eliminate_plainly(atoms, hidden, budget).empty()) return std::nullopt;
+  return atoms;
+}
+
 std::vector<Cube> project(Cube atoms, std::span<const Var> hidden, const Budget& budget) {
-  std::vector<Var> unsolved;
-  for (const Var variable : hidden) {
-    budget.spend(1 + atoms.size() / 4);
-    if (!eliminate_by_equality(atoms, variable)) unsolved.push_back(variable);
-  }
-  std::vector<Var> hard;
-  for (const Var variable : unsolved) {
-    if (!eliminate_by_pairs(atoms, variable, budget)) hard.push_back(variable);
-  }
+  const std::vector<Var> hard = eliminate_plainly(atoms, hidden, budget);
   if (hard.empty()) return {std::move(atoms)};
   return convex_cases(exists(hard, all_of(std::move(atoms)), budget));
 }

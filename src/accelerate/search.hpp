@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <queue>
+#include <set>
 #include <tuple>
 #include <vector>
 
@@ -41,14 +42,35 @@ class Search {
   /// Least first: minus the dimension, minus the number of unbounded variables, the distance from the origin, the age.
   using Priority = std::tuple<int, int, Integer, PieceId>;
 
+  enum class Effort : std::uint8_t { Simple, Plain, Thorough };
+
+  struct Images {
+    const Loop* loop = nullptr;
+    std::vector<Polyhedron> parts;
+  };
+
+  struct Progress {
+    bool is_expanded = false;
+    /// Since the last ancestor that added to the union. A bound on it lets the search end once the union is complete.
+    std::size_t enlargements = 0;
+  };
+
+  void schedule(PieceId id, std::size_t enlargements);
   std::optional<PieceId> add(Location location, Polyhedron points, const Derivation& derivation);
-  bool is_pending(PieceId id) const { return !expanded_[id] && !pieces_[id].heir; }
+  bool is_pending(PieceId id) const { return !progress_[id].is_expanded && !pieces_[id].heir; }
   void expand(PieceId id);
-  bool apply(const Loop& loop, PieceId id);
+  bool is_worth_applying(const Ray& ray, const Polyhedron& points) const;
+  void note_useful(const Loop& loop);
+  Images images_under(const Loop& loop, const Polyhedron& points, Effort effort);
+  void apply(const Loop& loop, PieceId id, Effort effort);
+  void enlarge(const Loop& loop, PieceId& id);
+  std::vector<const Loop*> mine(PieceId id);
+  PieceId grow(PieceId id, const std::vector<const Loop*>& mined);
   const Loop* loop_of(const Word& cycle);
   void remember(const Loop& loop);
-  void saturate(PieceId id);
-  void accelerate_ancestry(PieceId id);
+  void saturate(PieceId id, Effort effort);
+  void accelerate_ancestry(PieceId id, Effort effort);
+  PieceId merge(PieceId id);
   void advance_heuristically();
   void advance_fairly();
   void drop_finished();
@@ -58,12 +80,17 @@ class Search {
   SearchOptions options_;
   Pieces pieces_;
   FairLane fair_lane_;
-  std::vector<bool> expanded_;
+  std::vector<Progress> progress_;
+  /// No earlier piece is pending.
+  PieceId oldest_ = 0;
   std::priority_queue<Priority, std::vector<Priority>, std::greater<>> agenda_;
   /// For each location, the loops that are tried on each of its pieces.
   std::vector<std::vector<const Loop*>> preferred_;
   std::vector<const Loop*> useful_;
+  std::set<const Loop*> is_useful_;
   Work heuristic_work_ = 0;
+  Work work_by_age_ = 0;
+  Work mining_work_ = 0;
   Work fair_work_ = 0;
 };
 

@@ -10,14 +10,12 @@
 #include "analysis/engines.hpp"
 #include "formats/ca_text.hpp"
 #include "runtime/race.hpp"
-#include "simplify/simplify.hpp"
 
 namespace flatacc {
 namespace {
 
 /// A diagram answers most nets within this time, and without starting a solver.
 constexpr Work head_start = 20'000;
-constexpr Work work_for_a_condition = 20'000;
 
 bool is_bound(const Property& property) {
   return property.kind == Property::Kind::Bound;
@@ -106,6 +104,7 @@ class BoundsTask : public Task {
     add("diagram", bound_by_diagram, 0, false);
     add("search", bound_by_coverability, head_start / 4, true);
     add("equation", bound_by_state_equation, head_start, false);
+    if (request.may_reduce) add("auto", bound_on_slices, head_start, false);
 
     // The engines for sets, and the diagram, are in the race already.
     std::vector<Engine> engines = chosen_engines(request);
@@ -124,7 +123,7 @@ class BoundsTask : public Task {
     property.vacuous = is_vacuous_;
     property.value = is_vacuous_ ? "0" : value_text(entry);
     property.origin = is_vacuous_ ? Origin{"", "there is no initial configuration"} : origin_of(entry);
-    if (!entry.cases.empty()) property.remarks.push_back(function_text(context_.model(), entry, Budget()));
+    if (!entry.cases.empty()) property.remarks.push_back(function_text(context_.model(), entry));
   }
 
   TaskContext context_;
@@ -138,12 +137,11 @@ std::string value_text(const BoundEntry& entry) {
   return entry.is_unbounded ? "infinite" : entry.is_settled() ? entry.reached->to_string() : "unknown";
 }
 
-std::string function_text(const Model& model, const BoundEntry& entry, const Budget& budget) {
+std::string function_text(const Model& model, const BoundEntry& entry) {
   std::vector<std::string> cases;
   for (const auto& [condition, value] : entry.cases) {
     std::string& text = cases.emplace_back(value ? ca_text(model, *value) : "infinite");
-    if (entry.cases.size() == 1) break;
-    text += " if " + ca_text(model, simplified(model, everywhere(model, condition), budget, work_for_a_condition).front());
+    if (entry.cases.size() > 1) text += " if " + ca_text(model, condition);
   }
   return fmt::to_string(fmt::join(cases, "; "));
 }

@@ -17,7 +17,7 @@ struct BoundsResult {
 /// Digits, "infinite" or "unknown".
 std::string value_text(const BoundEntry& entry);
 /// Such as "n if n >= 2; 1 if n <= 1", for an entry with cases.
-std::string function_text(const Model& model, const BoundEntry& entry, const Budget& budget);
+std::string function_text(const Model& model, const BoundEntry& entry);
 
 /// The bounds of all counters, and the properties that ask for a bound. Null unless the request asks for any.
 std::unique_ptr<Task> bounds_task(const TaskContext& context);

@@ -43,6 +43,10 @@ Request make_request(const Query& query, const Document& document, const std::st
     request.properties.push_back({.name = "deadlock_free", .condition = deadlocks(document.model, budget)});
   }
   if (request.safe_parameters && request.properties.empty()) request.properties = document.properties;
+  if (request.certificate && !request.post_star && !request.pre_star && !request.relation &&
+      std::ranges::none_of(request.properties, &Property::is_about_reachability)) {
+    throw InputError("flatacc: error: --certificate needs --post-star, --pre-star, --relation or a safety property");
+  }
   return request;
 }
 

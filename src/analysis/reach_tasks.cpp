@@ -4,8 +4,10 @@
 #include <atomic>
 
 #include "analysis/asking.hpp"
+#include "analysis/claims.hpp"
 #include "analysis/engines.hpp"
 #include "analysis/reducing_race.hpp"
+#include "analysis/set_race.hpp"
 #include "explore/set_points.hpp"
 
 namespace flatacc {
@@ -20,8 +22,9 @@ SetResult set_result(const Model& model, const Knowledge& known, const std::stri
   return {{Precision::Over, known.over->set, known.over->origin}, under, reason};
 }
 
-void add_efforts(const Reachability& reachability, Result& result) {
-  for (EngineEffort& effort : reachability.efforts()) result.efforts.push_back(std::move(effort));
+/// With a certificate, post* has a race of its own.
+bool seeks_set_with_targets(const Request& request) {
+  return request.post_star && !request.certificate;
 }
 
 class ForwardTask : public Task {
@@ -31,33 +34,33 @@ class ForwardTask : public Task {
         request_(context.request),
         post_star_(context.post_star),
         race_(model_, question(), chosen_engines(request_), allows_reduction(request_)) {
-    if (request_.post_star) post_star_.follow(race_.original());
+    if (seeks_set_with_targets(request_)) post_star_.follow(race_.original());
   }
 
   void run(const Budget& budget, const std::function<void()>& on_answered) override {
     const SetPoints starts = smallest_points(model_, model_.initial, 1, budget);
     vacuous_ = starts.complete && starts.states.empty();
     race_.run(budget, on_answered);
-    if (request_.post_star) post_star_.close();
+    if (seeks_set_with_targets(request_)) post_star_.close();
   }
 
   void report(Result& result, const std::string& reason) const override {
     Knowledge known = race_.knowledge();
-    if (request_.post_star) result.post_star = set_result(model_, known, reason);
+    if (seeks_set_with_targets(request_)) result.post_star = set_result(model_, known, reason);
     for (std::size_t target = 0; target < properties_.size(); ++target) {
+      if (request_.certificate) add_claim(request_.properties[properties_[target]], known.targets[target], model_, result);
       enter(std::move(known.targets[target]), result.properties[properties_[target]]);
     }
-    add_efforts(race_.original(), result);
+    std::ranges::move(race_.original().efforts(), std::back_inserter(result.efforts));
   }
 
  private:
   Question question() {
-    Question asked{.wants_set = request_.post_star, .seed = request_.seed};
+    Question asked{.wants_set = seeks_set_with_targets(request_), .seed = request_.seed};
     for (std::size_t i = 0; i < request_.properties.size(); ++i) {
       const Property& property = request_.properties[i];
       if (!property.is_about_reachability()) continue;
-      asked.targets.push_back(property.kind == Property::Kind::Always ? complement(property.condition)
-                                                                      : property.condition);
+      asked.targets.push_back(target_of(property));
       properties_.push_back(i);
     }
     return asked;
@@ -81,31 +84,31 @@ class ForwardTask : public Task {
   std::atomic<bool> vacuous_ = false;
 };
 
-class PreStarTask : public Task {
+/// Seeks pre* of the model's initial set, or its post*.
+class SetTask : public Task {
  public:
-  PreStarTask(Model model, const Request& request)
-      : model_(std::move(model)),
-        reachability_(model_, {.direction = Direction::Backward, .seed = request.seed}, chosen_engines(request)) {}
+  SetTask(const TaskContext& context, Model model, certify::SetClaim::Kind kind)
+      : model_(std::move(model)), kind_(kind), race_(context, model_, kind) {}
 
-  void run(const Budget& budget, const std::function<void()>& on_answered) override {
-    reachability_.run(budget, on_answered);
-  }
+  void run(const Budget& budget, const std::function<void()>& on_answered) override { race_.run(budget, on_answered); }
 
   void report(Result& result, const std::string& reason) const override {
-    result.pre_star = set_result(model_, reachability_.knowledge(), reason);
-    add_efforts(reachability_, result);
+    (kind_ == certify::SetClaim::Kind::PreStar ? result.pre_star : result.post_star) =
+        set_result(model_, race_.knowledge(), reason);
+    race_.report(result);
   }
 
  private:
   Model model_;
-  Reachability reachability_;
+  certify::SetClaim::Kind kind_;
+  SetRace race_;
 };
 
 }  // namespace
 
 std::unique_ptr<Task> forward_task(const TaskContext& context) {
   const Request& request = context.request;
-  if (!request.post_star && std::ranges::none_of(request.properties, &Property::is_about_reachability)) return nullptr;
+  if (!seeks_set_with_targets(request) && std::ranges::none_of(request.properties, &Property::is_about_reachability)) return nullptr;
   return std::make_unique<ForwardTask>(context);
 }
 
@@ -113,7 +116,12 @@ std::unique_ptr<Task> pre_star_task(const TaskContext& context) {
   if (!context.request.pre_star) return nullptr;
   Model from_the_goal = context.model();
   from_the_goal.initial = *context.request.pre_star;
-  return std::make_unique<PreStarTask>(std::move(from_the_goal), context.request);
+  return std::make_unique<SetTask>(context, std::move(from_the_goal), certify::SetClaim::Kind::PreStar);
+}
+
+std::unique_ptr<Task> certified_post_star_task(const TaskContext& context) {
+  if (!context.request.post_star || !context.request.certificate) return nullptr;
+  return std::make_unique<SetTask>(context, context.model(), certify::SetClaim::Kind::PostStar);
 }
 
 }  // namespace flatacc

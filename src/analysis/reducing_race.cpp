@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "safety/lineup.hpp"
+
 namespace flatacc {
 namespace {
 
@@ -32,7 +34,7 @@ ReducingRace::ReducingRace(const Model& model, const Question& question, std::ve
     : model_(model),
       question_(question),
       may_reduce_(may_reduce && model.locations.size() == 1 && model.dimension() >= fewest_variables),
-      original_(model, question, redirected(std::move(engines))) {}
+      original_(model, question, redirected(line_up(std::move(engines), model, question))) {}
 
 std::vector<Engine> ReducingRace::redirected(std::vector<Engine> engines) {
   for (Engine& engine : engines) {

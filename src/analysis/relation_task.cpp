@@ -1,11 +1,9 @@
 #include "analysis/relation_task.hpp"
 
-#include <algorithm>
 #include <atomic>
-#include <iterator>
 #include <utility>
 
-#include "analysis/engines.hpp"
+#include "analysis/set_race.hpp"
 
 namespace flatacc {
 namespace {
@@ -20,7 +18,7 @@ RelationResult identity(Model model, const std::string& reason) {
 
 class RelationTask : public Task {
  public:
-  explicit RelationTask(const TaskContext& context) : model_(context.model()), request_(context.request) {}
+  explicit RelationTask(const TaskContext& context) : context_(context), model_(context.model()) {}
 
   void run(const Budget& budget, const std::function<void()>& on_answered) override {
     try {
@@ -29,7 +27,7 @@ class RelationTask : public Task {
       refusal_ = stop.reason;
       return;
     }
-    race_.emplace(pairs_.model, Question{.seed = request_.seed}, chosen_engines(request_));
+    race_.emplace(context_, pairs_.model, certify::SetClaim::Kind::Relation);
     is_racing_ = true;
     race_->run(budget, on_answered);
   }
@@ -39,7 +37,7 @@ class RelationTask : public Task {
         is_racing_ ? found(reason) : identity(model_, refusal_ == StopReason::None ? reason : describe(refusal_));
     if (relation.set.best.precision != Precision::Exact) result.unanswered.emplace_back("relation");
     result.relation = std::make_shared<const RelationResult>(std::move(relation));
-    if (is_racing_) std::ranges::move(race_->efforts(), std::back_inserter(result.efforts));
+    if (is_racing_) race_->report(result);
   }
 
  private:
@@ -59,10 +57,10 @@ class RelationTask : public Task {
     return relation;
   }
 
+  TaskContext context_;
   const Model& model_;
-  const Request& request_;
   PairModel pairs_;
-  std::optional<Reachability> race_;
+  std::optional<SetRace> race_;
   std::atomic<bool> is_racing_ = false;
   std::atomic<StopReason> refusal_ = StopReason::None;
 };

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "analysis/claims.hpp"
 #include "analysis/engines.hpp"
 #include "flatness/parameters.hpp"
 #include "runtime/errors.hpp"
@@ -25,7 +26,7 @@ class SafeParametersTask : public Task {
       : model_(context.model()), request_(context.request), post_star_(context.post_star) {
     for (const Property& property : request_.properties) {
       if (property.kind != Property::Kind::Never && property.kind != Property::Kind::Always) continue;
-      targets_.push_back(property.kind == Property::Kind::Never ? property.condition : complement(property.condition));
+      targets_.push_back(target_of(property));
       known_.verdicts.push_back({property.name});
     }
     if (parameters_of(model_).empty()) {

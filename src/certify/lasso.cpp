@@ -5,16 +5,13 @@
 
 #include <algorithm>
 
+#include "certify/ltl_semantics.hpp"
 #include "presburger/prover.hpp"
 
 namespace flatacc {
 namespace {
 
 constexpr std::size_t most_rounds_replayed = 1024;
-
-/// Whether each observed set holds a configuration.
-using Letter = std::vector<bool>;
-using Trace = std::vector<Letter>;
 
 /// The steps with their loops written out, unless one is malformed.
 std::optional<std::vector<Step>> single_steps(const Model& model, std::span<const Step> steps, const Budget& budget) {
@@ -43,7 +40,7 @@ class Replay {
         budget_(budget) {}
 
   const Configuration& current() const { return current_; }
-  const Trace& trace() const { return trace_; }
+  const Letters& trace() const { return trace_; }
 
   void stand_still() { trace_.push_back(letter()); }
 
@@ -71,7 +68,7 @@ class Replay {
       const Integer half = floor_div(times, 2);
       return repeat(word, half) && repeat(word, times - half - 1);
     }
-    const Trace round(trace_.end() - static_cast<std::ptrdiff_t>(word.size()), trace_.end());
+    const Letters round(trace_.end() - static_cast<std::ptrdiff_t>(word.size()), trace_.end());
     for (std::size_t i = 1; i < telling_rounds_ && times > i; ++i) {
       trace_.insert(trace_.end(), round.begin(), round.end());
     }
@@ -126,7 +123,7 @@ class Replay {
   Configuration current_;
   std::size_t telling_rounds_;
   const Budget& budget_;
-  Trace trace_;
+  Letters trace_;
   Prover prover_;
 };
 
@@ -137,63 +134,6 @@ std::size_t collect_atoms(const Ltl& formula, std::vector<StateSet>& atoms) {
   for (const Ltl& operand : formula.operands) height = std::max(height, 1 + collect_atoms(operand, atoms));
   return height;
 }
-
-/// The truth of formulas at each position of a trace, whose last letter is followed by the one at `loop_start`.
-class Semantics {
- public:
-  using Truth = std::vector<bool>;
-
-  Semantics(const Trace& trace, std::size_t loop_start) : trace_(trace), loop_start_(loop_start) {}
-
-  Truth evaluate(const Ltl& formula) {
-    std::vector<Truth> parts;
-    for (const Ltl& operand : formula.operands) parts.push_back(evaluate(operand));
-    const auto at = [](std::size_t i) { return [i](const Truth& part) -> bool { return part[i]; }; };
-    const Truth always(trace_.size(), true);
-    const Truth never(trace_.size(), false);
-    switch (formula.kind) {
-      case Ltl::Kind::Atom: return pointwise([&, atom = next_atom_++](std::size_t i) { return trace_[i][atom]; });
-      case Ltl::Kind::Not: return negated(parts[0]);
-      case Ltl::Kind::And: return pointwise([&](std::size_t i) { return std::ranges::all_of(parts, at(i)); });
-      case Ltl::Kind::Or: return pointwise([&](std::size_t i) { return std::ranges::any_of(parts, at(i)); });
-      case Ltl::Kind::Next: return pointwise([&](std::size_t i) -> bool { return parts[0][after(i)]; });
-      case Ltl::Kind::Eventually: return until(always, parts[0], false);
-      case Ltl::Kind::Always: return until(parts[0], never, true);
-      case Ltl::Kind::Until: return until(parts[0], parts[1], false);
-      case Ltl::Kind::WeakUntil: return until(parts[0], parts[1], true);
-      case Ltl::Kind::Release: return negated(until(negated(parts[0]), negated(parts[1]), false));
-    }
-    return never;
-  }
-
- private:
-  std::size_t after(std::size_t i) const { return i + 1 < trace_.size() ? i + 1 : loop_start_; }
-
-  template <class Rule>
-  Truth pointwise(Rule rule) const {
-    Truth truth(trace_.size());
-    for (std::size_t i = 0; i < truth.size(); ++i) truth[i] = rule(i);
-    return truth;
-  }
-
-  static Truth negated(Truth truth) {
-    truth.flip();
-    return truth;
-  }
-
-  /// The first pass settles the start of the loop, and the second all else.
-  Truth until(const Truth& meanwhile, const Truth& goal, bool is_weak) const {
-    Truth truth(trace_.size(), is_weak);
-    for (int pass = 0; pass < 2; ++pass) {
-      for (std::size_t i = truth.size(); i-- > 0;) truth[i] = goal[i] || (meanwhile[i] && truth[after(i)]);
-    }
-    return truth;
-  }
-
-  const Trace& trace_;
-  std::size_t loop_start_;
-  std::size_t next_atom_ = 0;
-};
 
 StateSet where_enabled(const Model& model, const Fairness& constraint, const Budget& budget) {
   StateSet enabled(model.locations.size());
@@ -249,7 +189,7 @@ bool is_counterexample(const Model& model, std::span<const Fairness> fairness, c
   for (std::size_t i = 0; i < fairness.size(); ++i) {
     if (!respects(fairness[i], *loop, std::span(replay.trace()).subspan(loop_start), atom_count + i)) return false;
   }
-  return !Semantics(replay.trace(), loop_start).evaluate(formula)[0];
+  return !satisfies(replay.trace(), loop_start, formula);
 }
 
 }  // namespace flatacc

@@ -8,6 +8,8 @@
 
 #include "analysis/analysis.hpp"
 #include "analysis/mistakes.hpp"
+#include "certificate/json.hpp"
+#include "certificate/script.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/output.hpp"
 #include "cli/suite_command.hpp"
@@ -47,6 +49,7 @@ class ModelCommand {
     warn_about_post_star(result);
     write(result, budget_for_writing());
     if (!options_.report.empty()) deliver(options_.report, html::model_page(options_.model, document_, result));
+    if (!options_.certificate.empty()) write_certificate(result);
     if (options_.stats) print_statistics(result);
     if (has_violation(result)) return ExitCode::Violated;
     return open_questions(result).empty() ? ExitCode::Answered : ExitCode::Unknown;
@@ -96,12 +99,23 @@ class ModelCommand {
     if (!options_.writes_model()) return deliver(options_.output, answer());
     const Document* model =
         options_.convert ? &document_ : (options_.flatten ? result.flat_model : result.reduced_model).get();
-    if (model != nullptr) deliver(options_.output, document_text(*model, options_.output, budget));
+    if (model != nullptr) {
+      deliver(options_.output, document_text(*model, options_.output, budget));
+      const std::optional<std::string> omission = omission_warning(*model, options_.output);
+      if (omission && !options_.quiet) fmt::print(stderr, "{}\n", *omission);
+    }
     if (is_file(options_.output)) {
       deliver("-", answer());
     } else if (!options_.quiet) {
       std::fputs(answer().c_str(), stderr);
     }
+  }
+
+  void write_certificate(const Result& result) const {
+    const Certificate certificate = result.certificate ? *result.certificate : blank_certificate(document_.model);
+    deliver(options_.certificate, extension_of(options_.certificate) == "smt2"
+                                      ? certificate_script(document_.model, certificate, budget_for_writing())
+                                      : certificate_json(certificate));
   }
 
   std::function<std::string()> progress(std::function<std::string()> status) const {

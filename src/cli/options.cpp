@@ -23,7 +23,7 @@ const std::map<std::string, Format> formats = {{"text", Format::Text},
                                                {"smt2", Format::Smt2},
                                                {"isl", Format::Isl},
                                                {"semilinear", Format::Semilinear},
-                                               {"mcc", Format::Mcc},
+                                               {"ndd", Format::Ndd},{"mcc", Format::Mcc},
                                                {"ca", Format::SavedSet}};
 
 InputError usage_error(std::string_view cause) {
@@ -101,6 +101,8 @@ void add_output_options(CLI::App& app, Options& options, std::string& format) {
   limit_to(app.add_option("--format", format, "The format of the answer"), {names.begin(), names.end()});
   app.add_option("-o,--output", options.output, "Write to FILE, in the format of its extension")->type_name("FILE");
   app.add_option("--report", options.report, "Also write a page with a diagram and a plot")->type_name("FILE.html");
+  app.add_option("--certificate", options.certificate, "Also write evidence: JSON, or SMT-LIB for a .smt2 file")
+      ->type_name("FILE");
   app.add_flag("--full", options.full, "Print a set whole, even if it does not fit the terminal");
   app.add_flag("--stats", options.stats, "Tell on standard error what each engine did");
   app.add_flag("--quiet", options.quiet, "No progress and no warnings");
@@ -194,6 +196,7 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
   options.query.has_task = std::ranges::any_of(
       app.parse_order(), [](const CLI::Option* given) { return given->get_group() == tasks_heading; });
   if (!options.query.has_task && !options.report.empty()) options.query.request.post_star = true;
+  options.query.request.certificate = !options.certificate.empty();
   if (options.flatten) options.query.request.path_scheme = true;
   options.format = format_of(format, options.writes_model() ? "" : options.output);
   return options;

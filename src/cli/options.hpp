@@ -10,7 +10,7 @@
 
 namespace flatacc::cli {
 
-enum class Format : std::uint8_t { Text, Json, Smt2, Isl, Semilinear, SavedSet, Mcc };
+enum class Format : std::uint8_t { Text, Json, Smt2, Isl, Semilinear, SavedSet, Ndd, Mcc };
 
 struct Options {
   std::string model;
@@ -23,6 +23,7 @@ struct Options {
   Format format = Format::Text;
   std::string output;
   std::string report;
+  std::string certificate;
   bool full = false;
   bool stats = false;
   bool quiet = false;

@@ -41,6 +41,7 @@ std::string render(const Options& options, const Model& model, const Result& res
     case Format::Smt2: return smt2_report(model, result, budget);
     case Format::Isl: return isl_report(model, result, budget);
     case Format::Semilinear: return semilinear_report(model, result, budget);
+    case Format::Ndd: return ndd_report(model, result, budget);
     case Format::Mcc: return mcc_report(options.query, result);
     case Format::SavedSet: return saved_set_report(model, result, budget);
   }

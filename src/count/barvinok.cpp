@@ -130,7 +130,9 @@ std::string ask_iscc(const Model& model, const StateSet& set, const Formula& whe
     products.push_back(fmt::format("({})", fmt::join(factors, " * ")));
   }
   if (products.empty()) return "";
-  const ProcessResult done = run_process({*iscc}, fmt::format("{};\n", fmt::join(products, " + ")), budget);
+  // The default specialisation is exponentially slower in twenty dimensions.
+  const ProcessResult done = run_process({*iscc, "--barvinok-specialization=todd"},
+                                         fmt::format("coalesce ({});\n", fmt::join(products, " + ")), budget);
   const std::size_t open = done.output.find("{ ");
   const std::size_t close = done.output.rfind(" }");
   if (done.exit_code != 0 || !done.errors.empty() || open == std::string::npos || close == std::string::npos) {

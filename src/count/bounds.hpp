@@ -10,6 +10,8 @@ namespace flatacc {
 void bound_by_diagram(Ledger& ledger, const Budget& budget);
 /// Values reached and quantities without bound, and all of it if the coverability graph is completed.
 void bound_by_coverability(Ledger& ledger, const Budget& budget);
+/// Those two for one quantity at a time, on the net that is reduced for it alone.
+void bound_on_slices(Ledger& ledger, const Budget& budget);
 /// Limits only.
 void bound_by_state_equation(Ledger& ledger, const Budget& budget);
 /// All of it, and the functions of the parameters.

@@ -39,7 +39,7 @@ void Ledger::report_reached(std::size_t quantity, const Integer& value, const Or
   update(quantity, [&](BoundEntry& entry) {
     if (entry.reached && *entry.reached >= value) return;
     entry.reached = value;
-    entry.reached_by = origin;
+    if (!entry.is_unbounded) entry.reached_by = origin;
   });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "diagram/state_space.hpp"
+#include "reduce/reduction.hpp"
 
 namespace flatacc {
 namespace {
@@ -126,6 +127,15 @@ std::optional<Liveness> liveness_by_diagram(const Model& model, const Budget& bu
     const Node onwards = forest.intersect(future, unsettled);
     candidates = onwards != diagram::empty ? onwards : unsettled;
   }
+  return found;
+}
+
+std::optional<Liveness> liveness_after_reduction(const Model& model, const Budget& budget) {
+  const std::optional<Reduction> reduction = reduce(model, {.liveness = true}, budget);
+  if (!reduction) return std::nullopt;
+  std::optional<Liveness> found = liveness_by_diagram(reduction->model, budget);
+  if (!found || found->loss) return std::nullopt;
+  found->origin.argument = after_reduction(*reduction, found->origin.argument);
   return found;
 }
 

@@ -21,6 +21,8 @@ struct Liveness {
 
 /// For a finite system that suits decision diagrams.
 std::optional<Liveness> liveness_by_diagram(const Model& model, const Budget& budget);
+/// The same on the reduced net. It gives no loss, as a fused transition may die while each of its parts lives on.
+std::optional<Liveness> liveness_after_reduction(const Model& model, const Budget& budget);
 
 /// Computes what it can of pre* of a set within the budget.
 using AskPreStar = std::function<Knowledge(StateSet, const Budget&)>;

@@ -139,4 +139,26 @@ std::optional<Maximum> maximum_on(const Model& model, const StateSet& set, const
   return maximiser.result();
 }
 
+std::vector<Maximum::Case> tidied(const Model& model, std::vector<Maximum::Case> cases, Prover& prover,
+                                  const Budget& budget) {
+  for (std::size_t i = cases.size(); i-- > 0;) {
+    const auto agrees = [&](const Maximum::Case& other) {
+      return &other != &cases[i] && other.value && cases[i].value &&
+             prover.entails(cases[i].condition, equal(*other.value, *cases[i].value), budget);
+    };
+    if (const auto other = std::ranges::find_if(cases, agrees); other != cases.end()) {
+      other->condition = other->condition || cases[i].condition;
+      cases.erase(cases.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+  }
+  std::vector<Formula> conditions;
+  for (const Maximum::Case& each : cases) conditions.push_back(each.condition);
+  isl::Context context(budget);
+  const isl::Set allowed = isl::Set(context, model.dimension(), any_of(std::move(conditions))).coalesce();
+  for (Maximum::Case& each : cases) {
+    each.condition = isl::Set(context, model.dimension(), each.condition).coalesce().gist(allowed).to_formula();
+  }
+  return cases;
+}
+
 }  // namespace flatacc

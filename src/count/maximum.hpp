@@ -28,4 +28,8 @@ struct Maximum {
 std::optional<Maximum> maximum_on(const Model& model, const StateSet& set, const Term& term,
                                   const std::vector<Var>& parameters, Prover& prover, const Budget& budget);
 
+/// The same function in fewer cases, whose conditions leave out what holds of all of them.
+std::vector<Maximum::Case> tidied(const Model& model, std::vector<Maximum::Case> cases, Prover& prover,
+                                  const Budget& budget);
+
 }  // namespace flatacc

@@ -10,6 +10,7 @@ namespace flatacc::descent {
 namespace {
 
 constexpr int generations_of_a_pump = 3;
+constexpr std::size_t most_sources = 128;
 
 struct Node {
   StateId parent;
@@ -69,7 +70,10 @@ BackwardResult search_backwards(Reverser& reverser, StateView start, const Backw
     budget.spend(reverser.work_per_state(state) + (table.size() - known) * (novelty ? 2 : 1));
     if (goal) return {path_to(*goal, nodes, table)};
   }
-  return {std::nullopt, is_complete && queue.empty()};
+  BackwardResult result{std::nullopt, is_complete && queue.empty()};
+  const std::size_t count = std::min(table.size(), most_sources);
+  for (std::size_t i = 0; i < count; ++i) result.sources.push_back(table.at(i * table.size() / count));
+  return result;
 }
 
 }  // namespace flatacc::descent

@@ -25,6 +25,8 @@ struct BackwardResult {
   std::optional<Path> path;
   /// Whether the search ended because no state of the candidate was left to try.
   bool is_exhausted = false;
+  /// Without a path, some of the states that it met. None of them can be reached unless the start can.
+  std::vector<State> sources;
 };
 
 /// Best-first search for a path of at least one hop.

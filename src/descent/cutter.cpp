@@ -6,12 +6,15 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <tuple>
 
 #include "model/semantics.hpp"
 
 namespace flatacc::descent {
 namespace {
 
+constexpr int cost_of_cutting_a_source = 3;
+constexpr int cost_of_cutting_all_sources = 8;
 constexpr std::size_t word_bits = 64;
 constexpr std::size_t most_directions = 2000;
 constexpr std::size_t most_columns = 8192;
@@ -64,10 +67,11 @@ std::optional<Formula> Cutter::structural_clause(StateView point, const Budget& 
   return clause;
 }
 
-Formula Cutter::clause_against(StateView point, std::span<const State> misses, const Budget& budget) {
+Formula Cutter::clause_against(StateView point, std::span<const State> sources, std::span<const State> misses, const Budget& budget) {
   turn_to(point, budget);
   const Point values = to_configuration(point).values;
-  const Literals literals = vocabulary_.literals_at(values);
+  Literals literals = vocabulary_.literals_at(values);
+  favour_common(literals, sources, budget);
   std::optional<Cut> best = cube_cut(literals, budget);
   const auto is_plain = [](const Literal& literal) { return literal.cost == 0; };
   if (best && (values.size() > most_variables_for_a_contest || std::ranges::all_of(best->conditions, is_plain))) {
@@ -76,8 +80,9 @@ Formula Cutter::clause_against(StateView point, std::span<const State> misses, c
   const auto merit = [&](const Cut& cut) {
     budget.spend(1 + misses.size() / 32);
     const CompiledFormula removes(here_ && !cut.clause());
-    return std::pair(std::ranges::count_if(misses, [&](const State& miss) { return removes.evaluate(miss); }),
-                     -std::ssize(cut.conditions));
+    const auto is_removed = [&](const State& state) { return removes.evaluate(state); };
+    return std::tuple(std::ranges::count_if(sources, is_removed), std::ranges::count_if(misses, is_removed),
+                      -std::ssize(cut.conditions));
   };
   for (const auto separate : {separate_by_supported_half_space, separate_by_lattice}) {
     std::optional<Cut> other = conditional_cut(
@@ -110,10 +115,14 @@ Modesty Cutter::modesty() const {
           2 * largest_constant_ + effort_ / 2};
 }
 
-const Cutter::Bits& Cutter::samples_where(const Formula& test) {
+Cutter::Column& Cutter::column_of(const Formula& test) {
   auto found = columns_.find(test);
   if (found == columns_.end()) found = columns_.emplace(test, Column{CompiledFormula(test)}).first;
-  auto& [compiled, bits, known] = found->second;
+  return found->second;
+}
+
+const Cutter::Bits& Cutter::samples_where(const Formula& test) {
+  auto& [compiled, bits, known] = column_of(test);
   bits.resize((samples_.size() + word_bits - 1) / word_bits);
   unpaid_tests_ += samples_.size() - known;
   for (; known < samples_.size(); ++known) {
@@ -127,6 +136,17 @@ void Cutter::narrow(Bits& bits, std::span<const Literal> literals) {
     const Bits& other = samples_where(literal.test);
     for (std::size_t word = 0; word < bits.size(); ++word) bits[word] &= other[word];
   }
+}
+
+/// A test that fails at some sources of a point is seldom part of the reason why it cannot be reached.
+void Cutter::favour_common(Literals& literals, std::span<const State> sources, const Budget& budget) {
+  budget.spend(1 + literals.size() * sources.size() / tests_per_work / 4);
+  for (Literal& literal : literals) {
+    const CompiledFormula& test = column_of(literal.test).test;
+    const auto failures = std::ranges::count_if(sources, [&](const State& source) { return !test.evaluate(source); });
+    if (failures > 0) literal.cost += cost_of_cutting_a_source + static_cast<int>(cost_of_cutting_all_sources * failures / std::ssize(sources));
+  }
+  std::ranges::stable_sort(literals, {}, &Literal::cost);
 }
 
 void Cutter::note_directions() {

@@ -25,8 +25,8 @@ class Cutter {
   /// A clause that fails at the point, and that the transitions seem to keep by their form: a half-space or a trap.
   std::optional<Formula> structural_clause(StateView point, const Budget& budget);
   /// A clause that fails at the point, which is no sample, and holds at every sample of its location.
-  /// It prefers the clause that fails at most of the `misses`.
-  Formula clause_against(StateView point, std::span<const State> misses, const Budget& budget);
+  /// It prefers the clause that fails at most of the point's `sources`, and then at most of the `misses`.
+  Formula clause_against(StateView point, std::span<const State> sources, std::span<const State> misses, const Budget& budget);
 
  private:
   /// A set of samples.
@@ -49,9 +49,11 @@ class Cutter {
 
   void turn_to(StateView point, const Budget& budget);
   Modesty modesty() const;
+  Column& column_of(const Formula& test);
   const Bits& samples_where(const Formula& test);
   void narrow(Bits& bits, std::span<const Literal> literals);
   void note_directions();
+  void favour_common(Literals& literals, std::span<const State> sources, const Budget& budget);
 
   std::optional<Formula> monotone_cut(StateView point, const Budget& budget);
   std::optional<Cut> cube_cut(const Literals& literals, const Budget& budget);

@@ -21,6 +21,7 @@ constexpr std::size_t most_variables_times_locations = 200'000;
 constexpr Work first_turn = 20'000;
 constexpr Work first_turn_per_variable = 4000;
 constexpr Work share_of_first_rank = 4;
+constexpr Work turns_per_closed_part = 4;
 constexpr unsigned last_doubling = 30;
 constexpr std::size_t changes_between_closures = 20;
 constexpr std::size_t most_seeds = 4000;
@@ -56,6 +57,16 @@ class Engine {
   }
 
   std::optional<DescentProof> run(const DescentOptions& options, const Budget& budget) {
+    try {
+      return take_turns(options, budget);
+    } catch (const OutOfRange&) {
+      report_closed_part(first_turn, budget);
+      return std::nullopt;
+    }
+  }
+
+ private:
+  std::optional<DescentProof> take_turns(const DescentOptions& options, const Budget& budget) {
     std::vector<std::optional<Attempt>> attempts(options.ranks.size());
     const Work turn = first_turn + first_turn_per_variable * model_.dimension();
     for (unsigned epoch = 0; !attempts.empty(); ++epoch) {
@@ -70,6 +81,7 @@ class Engine {
         }
         report_samples_in_targets(budget);
         report_invariant(budget);
+        if (i == 0) report_closed_part(work / turns_per_closed_part, budget);
         if (findings_.is_settled()) return std::nullopt;
         // While the work goes into the set, another rank seldom helps.
         if (epoch % 2 == 0 && attempts[i]->is_in_force && attempts[i]->work < work / 2) break;
@@ -78,7 +90,6 @@ class Engine {
     return std::nullopt;
   }
 
- private:
   Candidate& candidate() { return refiner_.candidate(); }
 
   /// Returns whether the attempt's proof is now valid, for a closed set.
@@ -206,6 +217,18 @@ class Engine {
     findings_.report_invariant(closed_, {engine_name, "a set guessed from samples is closed"}, prover_, budget);
   }
 
+  /// A candidate that is not closed still has conjuncts that are.
+  void report_closed_part(Work work, const Budget& budget) {
+    if (!leaks_) leaks_.emplace(model_, prover_.context());
+    const auto step = [&](const Budget& part) {
+      StateSet set = leaks_->closed_part(candidate().set(), part);
+      if (set != closed_) is_reported_ = false;
+      closed_ = std::move(set);
+    };
+    if (!completes_within(budget, budget.for_work(work), step)) leaks_.reset();
+    report_invariant(budget);
+  }
+
   void conclude(const DescentProof& proof, const Budget& budget) {
     const std::size_t words = proof.retreats.size();
     const Origin origin{engine_name, fmt::format("the set is closed, and {} {} from each point down to the initial set",
@@ -223,7 +246,7 @@ class Engine {
   Prover prover_;
   Refiner refiner_;
   std::optional<LeakFinder> leaks_;
-  /// The last candidate that was closed, or nothing.
+  /// The last set that was closed, or nothing.
   StateSet closed_;
   bool is_reported_ = false;
   std::vector<CompiledSet> targets_;
@@ -240,11 +263,7 @@ std::optional<descent::DescentProof> descend(Findings& findings, const Budget& b
       model.dimension() * model.locations.size() > descent::most_variables_times_locations) {
     return std::nullopt;
   }
-  try {
-    return descent::Engine(findings, budget).run(options, budget);
-  } catch (const descent::OutOfRange&) {
-    return std::nullopt;
-  }
+  return descent::Engine(findings, budget).run(options, budget);
 }
 
 }  // namespace flatacc

@@ -27,6 +27,15 @@ std::optional<Leak> LeakFinder::find(const StateSet& set, const Budget& budget) 
   return std::nullopt;
 }
 
+StateSet LeakFinder::closed_part(StateSet set, const Budget& budget) {
+  while (const std::optional<Leak> leak = find(set, budget)) {
+    std::vector<Formula> parts = conjuncts(set[leak->target.location]);
+    std::erase_if(parts, [&](const Formula& part) { return !part.evaluate(leak->target.values); });
+    set[leak->target.location] = all_of(std::move(parts));
+  }
+  return set;
+}
+
 LeakFinder::Conjuncts LeakFinder::switches_for(const Formula& formula) {
   Conjuncts found;
   for (const Formula& part : conjuncts(formula)) {

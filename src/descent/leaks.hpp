@@ -23,6 +23,8 @@ class LeakFinder {
   LeakFinder(const Model& model, smt::Context& context);
 
   std::optional<Leak> find(const StateSet& set, const Budget& budget);
+  /// The set with only those conjuncts that are closed together (Flanagan and Leino's Houdini).
+  StateSet closed_part(StateSet set, const Budget& budget);
 
  private:
   /// Conjuncts are known by the index of their switch.

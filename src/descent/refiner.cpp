@@ -4,10 +4,9 @@
 #include "descent/refiner.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <limits>
 
 #include "descent/challenge.hpp"
+#include "descent/imitation.hpp"
 #include "descent/probes.hpp"
 #include "explore/set_points.hpp"
 
@@ -34,13 +33,6 @@ constexpr std::size_t most_challenges = 30;
 constexpr std::size_t least_breadth = 6;
 constexpr Work patience_per_variable = 150;
 constexpr std::int64_t least_repeats = 8;
-
-/// How much two states differ, where each variable counts for at most 2.
-std::int64_t spread(StateView a, StateView b) {
-  std::int64_t sum = 0;
-  for (std::size_t x = 0; x + 1 < a.size(); ++x) sum += std::min<std::int64_t>(2, std::abs(std::int64_t{a[x]} - b[x]));
-  return sum;
-}
 
 }  // namespace
 
@@ -122,18 +114,19 @@ std::optional<Path> Refiner::step_down(const State& state, const CompiledRank& r
     query = thorough(std::move(query), rank);
     if (candidate_.has_been_wrong()) query.least_trust = Trust::Firm;
     if (is_enclosed) query.most_states /= 4;
+    if (auto path = imitate_samples(reverser_, samples_, state, query, budget)) return path;
     found = search_backwards(reverser_, state, query, budget);
   }
   const Trust trust = is_enclosed || found.is_exhausted ? Trust::Guessed : Trust::Doubtful;
   if (found.path || (trust == Trust::Doubtful && in_doubt == InDoubt::GiveUp)) return std::move(found.path);
-  if (!earn_samples(budget)) cut_away(state, trust, budget);
+  if (!earn_samples(budget)) cut_away(state, found.sources, trust, budget);
   return std::nullopt;
 }
 
-void Refiner::cut_away(const State& state, Trust trust, const Budget& budget) {
+void Refiner::cut_away(const State& state, std::span<const State> sources, Trust trust, const Budget& budget) {
   Challenge challenge{location_of(state), {}, challengers_per_variable * model_.dimension(), novelty_reach_};
   for (std::size_t tries = 1; !samples_.find(state); ++tries) {
-    challenge.clause = cutter_.clause_against(state, misses_, budget);
+    challenge.clause = cutter_.clause_against(state, sources, misses_, budget);
     // Challenges begin once a guess has been wrong. Most small protocols never get that far.
     if (!candidate_.has_been_wrong() || tries == most_challenges || !refute(challenge, machine_, samples_, random_, budget)) {
       candidate_.cut(state, challenge.clause, trust, misses_);
@@ -173,17 +166,11 @@ std::optional<Path> Refiner::short_way_down(StateId id, const CompiledRank& rank
 std::optional<Path> Refiner::way_down(StateId id, const CompiledRank& rank, const Budget& budget) {
   const State& start = samples_[id];
   const BackwardQuery query = query_below(start, rank, states_per_near_search << effort_);
-  for (const BackwardQuery& one : {query, thorough(query, rank)}) {
-    if (BackwardResult found = search_backwards(reverser_, start, one, budget); found.path) return std::move(found.path);
-  }
-  Path path;
-  while (samples_.edge(id) && samples_.edge(id)->word.size() == 1) {
-    const Samples::Edge& edge = *samples_.edge(id);
-    id = edge.parent;
-    path.push_back({edge.word.front(), edge.times, samples_[id]});
-    if (query.is_goal(samples_[id])) return path;
-  }
-  return std::nullopt;
+  std::optional<Path> path = search_backwards(reverser_, start, query, budget).path;
+  if (!path) path = search_backwards(reverser_, start, thorough(query, rank), budget).path;
+  if (!path) path = imitate_samples(reverser_, samples_, start, query, budget);
+  if (!path) return std::nullopt;
+  return without_detours(reverser_, start, std::move(*path), query, budget);
 }
 
 BackwardQuery Refiner::query_below(const State& start, const CompiledRank& rank, std::size_t most_states) const {

@@ -52,7 +52,7 @@ class Refiner {
   std::optional<StateId> resolve(const State& state, const CompiledRank& rank, InDoubt in_doubt, const Budget& budget);
   /// A path to a lower state or a sample. Without one, the state is cut away, unless it gives up or has new samples.
   std::optional<Path> step_down(const State& state, const CompiledRank& rank, InDoubt in_doubt, const Budget& budget);
-  void cut_away(const State& state, Trust trust, const Budget& budget);
+  void cut_away(const State& state, std::span<const State> sources, Trust trust, const Budget& budget);
   std::optional<Stage> repeat(const State& start, const Path& path, const CompiledRank& rank) const;
   StateId record(const std::vector<Stage>& stages, StateId lowest);
   void add_samples(std::size_t count, const Budget& budget);

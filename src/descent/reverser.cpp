@@ -12,6 +12,7 @@ namespace {
 constexpr std::int64_t most_rounds_short = 2;
 constexpr std::size_t longest_cycle = 12;
 constexpr std::size_t least_rounds = 3;
+constexpr std::size_t breadth_of_imitation = 6;
 
 /// How often the first `period` hops follow each other, each time with the same effect.
 std::size_t rounds_of(StateView start, std::span<const Hop> hops, std::size_t period) {
@@ -63,6 +64,23 @@ bool Reverser::for_each_predecessor(StateView state, std::size_t breadth, Trust 
     }
   }
   return is_complete;
+}
+
+std::optional<State> Reverser::take_back_like(const Hop& hop, StateView state, Trust least) {
+  follow_candidate();
+  if (model_.transitions[hop.transition].to != location_of(state)) return std::nullopt;
+  std::optional<State> best;
+  const auto offer = [&](StateView before) {
+    if ((!best || spread(before, hop.before) < spread(*best, hop.before)) && candidate_.contains(before, least)) {
+      best.emplace(before.begin(), before.end());
+    }
+  };
+  if (const std::optional<Inverse>& inverse = rule(hop.transition).inverse) {
+    if (hop.times == 1) inverse->for_each_source(state, breadth_of_imitation, offer);
+  } else if (shift_back(hop.transition, state, 1) && shift_back(hop.transition, state, hop.times)) {
+    offer(before_);
+  }
+  return best;
 }
 
 Work Reverser::work_per_state(StateView state) const {

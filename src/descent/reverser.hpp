@@ -11,14 +11,6 @@
 
 namespace flatacc::descent {
 
-/// `times` rounds of a transition, taken back to the state `before`.
-struct Hop {
-  TransitionId transition;
-  Count times;
-  State before;
-};
-using Path = std::vector<Hop>;
-
 /// Whether it adds constants under a convex guard, so that the first and last of many rounds vouch for the others.
 bool is_repeatable(const Model& model, const Transition& transition);
 
@@ -32,6 +24,8 @@ class Reverser {
   /// Visits predecessors, and for a self-loop also the state where taking it back ends.
   /// Returns whether no predecessor was left out. Only cuts of the `least` trust and more keep it from any.
   bool for_each_predecessor(StateView state, std::size_t breadth, Trust least, const Visit& visit);
+  /// The predecessor by the hop's transition that is most like the hop's own.
+  std::optional<State> take_back_like(const Hop& hop, StateView state, Trust least);
   Work work_per_state(StateView state) const;
 
   /// A retreat that follows the path from `start`, and its like from other points.

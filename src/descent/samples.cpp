@@ -11,6 +11,12 @@ std::int64_t size_of(StateView state) {
   return size;
 }
 
+std::int64_t spread(StateView a, StateView b) {
+  std::int64_t sum = 0;
+  for (std::size_t x = 0; x + 1 < a.size(); ++x) sum += std::min<std::int64_t>(2, std::abs(std::int64_t{a[x]} - b[x]));
+  return sum;
+}
+
 Samples::Samples(const Machine& machine, std::uint64_t seed)
     : machine_(machine),
       random_(seed),
@@ -91,6 +97,29 @@ void Samples::add_walk(StateId source, std::size_t steps, const Budget& budget) 
     if (reached + 1 != size() && random_.one_in(4)) taste = random_.next();
     source = reached;
   }
+}
+
+std::vector<StateId> Samples::nearest(StateView state, std::size_t count, const Budget& budget) const {
+  budget.spend(1 + size() * (8 + state.size()) / 1024);
+  std::priority_queue<std::pair<std::int64_t, StateId>> best;
+  StateId id = 0;
+  for (const State& sample : states_) {
+    const std::pair entry(spread(sample, state), id++);
+    if (location_of(sample) != location_of(state) || (best.size() == count && best.top() < entry)) continue;
+    best.push(entry);
+    if (best.size() > count) best.pop();
+  }
+  std::vector<StateId> ids(best.size());
+  for (; !best.empty(); best.pop()) ids[best.size() - 1] = best.top().second;
+  return ids;
+}
+
+Path Samples::way_back(StateId id, std::size_t most_hops) const {
+  Path path;
+  for (; path.size() < most_hops && edges_[id] && edges_[id]->word.size() == 1; id = edges_[id]->parent) {
+    path.push_back({edges_[id]->word.front(), edges_[id]->times, states_[edges_[id]->parent]});
+  }
+  return path;
 }
 
 Witness Samples::run_to(StateId id) const {

@@ -17,6 +17,16 @@ namespace flatacc::descent {
 
 /// The sum of the absolute values.
 std::int64_t size_of(StateView state);
+/// How much two states differ, where each variable counts for at most 2.
+std::int64_t spread(StateView a, StateView b);
+
+/// `times` rounds of a transition, taken back to the state `before`.
+struct Hop {
+  TransitionId transition;
+  Count times;
+  State before;
+};
+using Path = std::vector<Hop>;
 
 /// Configurations that are known to be reachable, each with a run to it.
 class Samples {
@@ -49,7 +59,11 @@ class Samples {
   /// Takes up to that many steps. Each walk has its own favourite transitions, so that some go to extremes.
   void add_walk(StateId source, std::size_t steps, const Budget& budget);
 
+  /// Up to `count` samples at the state's location, those of least `spread` from it first.
+  std::vector<StateId> nearest(StateView state, std::size_t count, const Budget& budget) const;
   Witness run_to(StateId id) const;
+  /// The end of that run, taken back. It stops short of a repeated cycle.
+  Path way_back(StateId id, std::size_t most_hops) const;
 
  private:
   template <class Entry>

@@ -20,7 +20,7 @@ struct Effect {
   bool resets = false;
   std::int64_t added = 0;
 
-  bool allows(Count value) const { return low <= value && value <= high; }
+  bool allows(std::int64_t value) const { return low <= value && value <= high; }
   std::int64_t after(Count value) const { return resets ? added : value + added; }
 };
 

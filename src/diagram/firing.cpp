@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <set>
+
+#include "diagram/growing_node.hpp"
 
 namespace flatacc::diagram {
 
@@ -40,30 +41,14 @@ Node Firing::saturate(Node node, Level level) {
 /// The children are saturated already.
 Node Firing::close(std::vector<Edge>& edges, Level level) {
   if (beginning_[level].empty()) return forest_.make(edges);
-  // Sweeps go up and down in turn, so that a chain of steps in either direction takes one sweep.
-  std::set<Count> changed;
-  for (const Edge& edge : edges) changed.insert(changed.end(), edge.value);
-  const auto position = [&](Count value) { return std::ranges::lower_bound(edges, value, {}, &Edge::value); };
-  bool upwards = false;
-  for (Count value = largest_; !changed.empty();) {
-    auto next = changed.lower_bound(value);
-    upwards = upwards ? next != changed.end() : next == changed.begin();
-    value = changed.extract(upwards ? next : std::prev(next)).value();
+  GrowingNode node(forest_, edges);
+  while (const std::optional<Count> value = node.next_changed()) {
     forest_.spend(4 * beginning_[level].size());
     for (const std::uint32_t event : beginning_[level]) {
       const Effect& effect = events_[event].effects.front();
-      if (!effect.allows(value)) continue;
-      const Node reached = fire({event, 1}, position(value)->child, level + 1, true);
-      if (reached == empty) continue;
-      const Count target = checked(effect.after(value));
-      auto edge = position(target);
-      if (edge == edges.end() || edge->value != target) {
-        forest_.spend(static_cast<std::size_t>(edges.end() - edge) / 64);
-        edge = edges.insert(edge, {target, empty});
-      }
-      const Node grown = forest_.unite(edge->child, reached);
-      if (grown != edge->child) changed.insert(target);
-      edge->child = grown;
+      if (!effect.allows(*value)) continue;
+      const Node reached = fire({event, 1}, node.child(*value), level + 1, true);
+      if (reached != empty) node.add(checked(effect.after(*value)), reached);
     }
   }
   return forest_.make(edges);
@@ -101,54 +86,21 @@ Node Firing::extend(std::uint32_t event, Node node, Level level) {
   return forest_.remember(extended_, node, event, forest_.make(edges));
 }
 
-Node Firing::predecessors(std::size_t event, Node among, Node set) {
-  Memo memo;
-  return fire_backwards({static_cast<std::uint32_t>(event), 0}, among, set, 0, memo);
+bool Firing::is_enabled(std::size_t event, Node set) {
+  Memo disabled;
+  return set != empty && enables({static_cast<std::uint32_t>(event), 0}, set, 0, disabled);
 }
 
-Node Firing::fire_backwards(Progress progress, Node among, Node set, Level level, Memo& memo) {
-  if (among == empty || set == empty) return empty;
-  if (is_over(progress)) return forest_.intersect(among, set);
-  if (const auto known = memo.find(among, set)) return *known;
-  const Effect& effect = effect_at(progress, level);
-  forest_.spend(2 * forest_.edges(among).size());
-  std::vector<Edge> edges;
-  for (const Edge& edge : forest_.edges(among)) {
-    if (!effect.allows(edge.value)) continue;
-    const Node kept = fire_backwards(progress, edge.child, forest_.child(set, effect.after(edge.value)), level + 1, memo);
-    if (kept != empty) edges.push_back({edge.value, kept});
-  }
-  const Node result = forest_.make(edges);
-  memo.insert(among, set, result);
-  return result;
-}
-
-Node Firing::leading_to(Node set, Node among) {
-  for (Node before = empty; set != before && set != among;) {
-    before = set;
-    for (std::size_t event = events_.size(); event-- > 0;) set = forest_.unite(set, predecessors(event, among, set));
-  }
-  return set;
-}
-
-Node Firing::enabling(std::size_t event, Node set) {
-  Memo memo;
-  return filter({static_cast<std::uint32_t>(event), 0}, set, 0, memo);
-}
-
-Node Firing::filter(Progress progress, Node node, Level level, Memo& memo) {
-  if (node == empty || is_over(progress)) return node;
-  if (const auto known = memo.find(node, 0)) return *known;
+bool Firing::enables(Progress progress, Node node, Level level, Memo& disabled) {
+  if (is_over(progress)) return true;
+  if (disabled.find(node, 0)) return false;
   const Effect& effect = effect_at(progress, level);
   forest_.spend(forest_.edges(node).size());
-  std::vector<Edge> edges;
   for (const Edge& edge : forest_.edges(node)) {
-    const Node kept = effect.allows(edge.value) ? filter(progress, edge.child, level + 1, memo) : empty;
-    if (kept != empty) edges.push_back({edge.value, kept});
+    if (effect.allows(edge.value) && enables(progress, edge.child, level + 1, disabled)) return true;
   }
-  const Node result = forest_.make(edges);
-  memo.insert(node, 0, result);
-  return result;
+  disabled.insert(node, 0, empty);
+  return false;
 }
 
 }  // namespace flatacc::diagram

@@ -3,6 +3,7 @@
 // as the final one.
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "diagram/events.hpp"
@@ -25,9 +26,9 @@ class Firing {
   /// The members of `among` that the event takes into `set`.
   Node predecessors(std::size_t event, Node among, Node set);
   /// The members of `among` from which a path within it leads into `set`, which is part of it.
-  Node leading_to(Node set, Node among);
-  /// The members that enable the event.
-  Node enabling(std::size_t event, Node set);
+  Node leading_to(Node set, Node among) { return saturate_backwards(set, among, 0); }
+  /// Whether some member enables the event.
+  bool is_enabled(std::size_t event, Node set);
 
  private:
   /// An event, and how many of its effects lie above the level at hand.
@@ -44,15 +45,19 @@ class Firing {
   Node close(std::vector<Edge>& edges, Level level);
   Node fire(Progress progress, Node node, Level level, bool saturating);
   Node extend(std::uint32_t event, Node node, Level level);
-  Node fire_backwards(Progress progress, Node among, Node set, Level level, Memo& memo);
-  Node filter(Progress progress, Node node, Level level, Memo& memo);
+  bool enables(Progress progress, Node node, Level level, Memo& disabled);
+  Node saturate_backwards(Node set, Node among, Level level);
+  Node close_backwards(std::vector<Edge>& edges, Node among, Level level);
+  /// Saturates its result, unless it is given a memo for one step.
+  Node undo(Progress progress, Node set, Node among, Level level, Memo* one_step);
 
   Forest& forest_;
   std::vector<Event> events_;
   /// By the level at which they begin; without those that change nothing.
   std::vector<std::vector<std::uint32_t>> beginning_;
   Count largest_;
-  Memo saturated_, fired_and_saturated_, fired_, extended_;
+  Memo saturated_, fired_and_saturated_, fired_, extended_, saturated_backwards_;
+  std::unordered_map<std::uint32_t, Memo> undone_and_saturated_;  ///< by event
 };
 
 }  // namespace flatacc::diagram

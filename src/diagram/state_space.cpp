@@ -141,7 +141,7 @@ bool StateSpace::enables(Node set, const std::vector<TransitionId>& transitions)
   const std::vector<Event>& events = firing_.events();
   for (const TransitionId id : transitions) {
     for (const Event& event : std::ranges::equal_range(events, id, {}, &Event::transition)) {
-      if (firing_.enabling(&event - events.data(), set) != empty) return true;
+      if (firing_.is_enabled(&event - events.data(), set)) return true;
     }
   }
   return false;

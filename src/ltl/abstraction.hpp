@@ -12,6 +12,8 @@ struct Refutation {
   /// Accepts the same fair runs from the starts, and has lost edges that lead to none. Phases and atoms keep their
   /// numbers, and further atoms may follow.
   Automaton rest;
+  /// Where such a run stays from some point on.
+  Regions recurrent;
   std::vector<Ranking> rankings;
 };
 

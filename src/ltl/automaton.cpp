@@ -48,6 +48,21 @@ Formula waiting_guard(const Automaton& automaton, Phase phase, Marks marks) {
   return any_of(std::move(guards));
 }
 
+Automaton confined(const Automaton& automaton, const Regions& regions) {
+  Automaton inside{automaton.atoms, {}, {}, automaton.all_marks};
+  std::map<Phase, Phase> numbers;
+  for (const auto& [phase, region] : regions) numbers.emplace(phase, numbers.size());
+  for (const auto& [phase, region] : regions) {
+    const Formula in_region = add_atom(inside, region);
+    inside.initial.push_back(numbers[phase]);
+    std::vector<Automaton::Edge>& edges = inside.edges.emplace_back();
+    for (const auto& [target, guard, marks] : automaton.edges[phase]) {
+      if (numbers.contains(target)) edges.push_back({numbers[target], guard && in_region, marks});
+    }
+  }
+  return inside;
+}
+
 // Gabow's path-based algorithm.
 std::vector<std::uint32_t> components(const Successors& graph) {
   constexpr std::uint32_t none = ~std::uint32_t{0};

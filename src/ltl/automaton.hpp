@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "model/state_set.hpp"
@@ -38,6 +39,11 @@ StateSet meaning(const Automaton& automaton, const Formula& guard, std::size_t l
 std::vector<Var> atoms_ahead(const Automaton& automaton, Phase phase);
 /// Where the automaton can stay in a phase, seeing no mark but these.
 Formula waiting_guard(const Automaton& automaton, Phase phase, Marks marks);
+
+/// For some phases of an automaton, the configurations to consider.
+using Regions = std::map<Phase, StateSet>;
+/// The automaton that stays within the regions, and may start at any of their phases. These are renumbered in order.
+Automaton confined(const Automaton& automaton, const Regions& regions);
 
 using Successors = std::vector<std::vector<std::uint32_t>>;
 /// For each vertex of a graph, the number of its strongly connected component. No arc leads to a higher number.

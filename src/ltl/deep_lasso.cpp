@@ -1,9 +1,13 @@
+// The loop comes first: it is sought from the smallest configurations of the regions, and the reachability engines then
+// look for a way to its start. Those configurations may be unreachable, so the engines are also asked for any way into
+// the regions, from whose end the search is tried again.
 #include "ltl/deep_lasso.hpp"
 
 #include <algorithm>
 
 #include "explore/set_points.hpp"
 #include "ltl/explicit_product.hpp"
+#include "ltl/recentre.hpp"
 #include "reach/reachability.hpp"
 
 namespace flatacc::ltl {
@@ -49,6 +53,8 @@ class ProductModel {
   const Model& model() const { return model_; }
   Location location(Phase phase, Location location) const { return phase * width_ + location; }
 
+  Phase phase(Location location) const { return location / width_; }
+
   Witness projected(Witness witness) const {
     witness.start.location %= width_;
     witness.end.location %= width_;
@@ -66,10 +72,11 @@ class ProductModel {
   std::vector<TransitionId> originals_;
 };
 
-/// Lassos that start inside the regions, by their start in the product.
-std::map<std::pair<Phase, Configuration>, Lasso> find_tails(const FairSystem& system, const Automaton& automaton,
-                                                            const Regions& regions, Work effort, const Budget& budget) {
-  const Automaton inside = confined(automaton, regions);
+/// Lassos that stay inside the regions, by their start in the product.
+using Tails = std::map<std::pair<Phase, Configuration>, Lasso>;
+
+Tails find_tails(const FairSystem& system, const Automaton& inside, const Regions& regions, Work effort,
+                 const Budget& budget) {
   std::vector<ProductState> starts;
   std::vector<Phase> phases;
   for (const auto& [phase, region] : regions) {
@@ -80,7 +87,7 @@ std::map<std::pair<Phase, Configuration>, Lasso> find_tails(const FairSystem& sy
     });
     phases.push_back(phase);
   }
-  std::map<std::pair<Phase, Configuration>, Lasso> tails;
+  Tails tails;
   Reductions none;
   for (std::size_t seed = 0; seed < searches && !starts.empty(); ++seed) {
     ProductOutcome outcome = search_product(system, inside, starts, none, seed, effort / searches, budget);
@@ -96,45 +103,43 @@ std::map<std::pair<Phase, Configuration>, Lasso> find_tails(const FairSystem& sy
   return tails;
 }
 
-}  // namespace
-
-Automaton confined(const Automaton& automaton, const Regions& regions) {
-  Automaton inside{automaton.atoms, {}, {}, automaton.all_marks};
-  std::map<Phase, Phase> numbers;
-  for (const auto& [phase, region] : regions) numbers.emplace(phase, numbers.size());
-  for (const auto& [phase, region] : regions) {
-    const Formula in_region = add_atom(inside, region);
-    inside.initial.push_back(numbers[phase]);
-    std::vector<Automaton::Edge>& edges = inside.edges.emplace_back();
-    for (const auto& [target, guard, marks] : automaton.edges[phase]) {
-      if (numbers.contains(target)) edges.push_back({numbers[target], guard && in_region, marks});
-    }
-  }
-  return inside;
+Lasso joined(Witness way, Lasso tail) {
+  way.steps.insert(way.steps.end(), tail.stem.steps.begin(), tail.stem.steps.end());
+  way.end = std::move(tail.stem.end);
+  return {std::move(way), std::move(tail.loop)};
 }
+
+}  // namespace
 
 std::optional<Lasso> find_deep_lasso(const FairSystem& system, const Automaton& automaton, const Regions& regions,
                                      const std::vector<Engine>& engines, Work effort, const Budget& budget) {
-  const auto tails = find_tails(system, automaton, regions, effort, budget);
-  if (tails.empty()) return std::nullopt;
+  const Automaton inside = confined(automaton, regions);
+  const Tails tails = find_tails(system, inside, regions, effort, budget);
   const ProductModel product(system, automaton, budget);
+  const auto way_to = [&](const StateSet& target) -> std::optional<std::pair<Phase, Witness>> {
+    Reachability race(product.model(), {.wants_set = false, .targets = {target}}, engines);
+    race.run(budget.for_work(effort));
+    budget.spend(0);
+    const TargetAnswer answer = race.knowledge().targets.front();
+    if (answer.kind != TargetAnswer::Kind::Reached) return std::nullopt;
+    return std::pair(product.phase(answer.witness.end.location), product.projected(answer.witness));
+  };
+
   StateSet target(product.model().locations.size());
-  std::map<Configuration, const Lasso*> entries;
   for (const auto& [start, tail] : tails) {
-    const Configuration entry{product.location(start.first, start.second.location), start.second.values};
-    target[entry.location] = target[entry.location] || equal_to_point(entry.values);
-    entries[entry] = &tail;
+    Formula& points = target[product.location(start.first, start.second.location)];
+    points = points || equal_to_point(start.second.values);
   }
-  Reachability race(product.model(), {.wants_set = false, .targets = {target}}, engines);
-  race.run(budget.for_work(effort));
-  budget.spend(0);
-  const TargetAnswer answer = race.knowledge().targets.front();
-  if (answer.kind != TargetAnswer::Kind::Reached) return std::nullopt;
-  const Lasso& tail = *entries.at(answer.witness.end);
-  Lasso lasso{product.projected(answer.witness), tail.loop};
-  lasso.stem.steps.insert(lasso.stem.steps.end(), tail.stem.steps.begin(), tail.stem.steps.end());
-  lasso.stem.end = tail.stem.end;
-  return lasso;
+  if (const auto way = tails.empty() ? std::nullopt : way_to(target)) {
+    return joined(way->second, tails.at({way->first, way->second.end}));
+  }
+
+  for (const auto& [phase, region] : regions) std::ranges::copy(region, target.begin() + product.location(phase, 0));
+  const auto way = way_to(target);
+  if (!way) return std::nullopt;
+  const auto phase = static_cast<Phase>(std::distance(regions.begin(), regions.find(way->first)));
+  std::optional<Lasso> tail = find_lasso_from(system, inside, way->second.end, phase, effort, budget);
+  return tail ? std::optional(joined(way->second, std::move(*tail))) : std::nullopt;
 }
 
 }  // namespace flatacc::ltl

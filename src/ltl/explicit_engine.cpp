@@ -57,7 +57,7 @@ Progress ExplicitEngine::attempt(std::size_t index, unsigned round, const Budget
     agenda_.report_lasso(index, std::move(*outcome.lasso), std::move(origin), own);
     if (round >= first_sharing_round) agenda_.share_lasso(index, budget);
   } else if (outcome.is_final && (points.complete || grown(growth_per_round, round) >= most_starts)) {
-    agenda_.report_reason(index, points.complete
+    agenda_.report_reason(index, points.complete || points.states.empty()
                                      ? "concrete search cannot follow every step"
                                      : fmt::format("no violation from the {} smallest initial configurations, "
                                                    "and no proof for the others",

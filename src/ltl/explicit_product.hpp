@@ -1,13 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "certify/lasso.hpp"
-#include "ltl/ample_sets.hpp"
-#include "symmetry/representatives.hpp"
+#include "ltl/product_graph.hpp"
 
 namespace flatacc::ltl {
 
@@ -15,12 +12,6 @@ namespace flatacc::ltl {
 struct ProductState {
   State state;
   Phase phase;
-};
-
-struct Reductions {
-  std::optional<AmpleSets> ample_sets;
-  /// For each phase, or empty. The symmetries of a phase keep all atoms ahead of it.
-  std::vector<std::shared_ptr<const Representatives>> representatives;
 };
 
 struct ProductOutcome {

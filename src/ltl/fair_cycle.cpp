@@ -5,7 +5,6 @@
 #include "ltl/fair_cycle.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -15,7 +14,6 @@ namespace {
 constexpr std::size_t default_megabytes = 2000;
 /// Of the memory limit. Other engines run too, and a vector needs twice its size to grow.
 constexpr std::size_t share_of_memory = 3;
-constexpr std::size_t edges_per_unit_of_work = 4;
 
 class Couvreur {
  public:
@@ -205,32 +203,6 @@ class Couvreur {
 CycleOutcome find_fair_cycle(const FairSystem& system, RunGraph& graph, std::span<const Node> starts,
                              const CycleSearch& search, const Budget& budget) {
   return Couvreur(system, graph, search, budget).run(starts);
-}
-
-std::optional<Route> shortest_route(RunGraph& graph, std::span<const Node> starts,
-                                    const std::function<bool(Node)>& allowed,
-                                    const std::function<bool(const Move&, Node)>& is_goal, const Budget& budget) {
-  std::unordered_map<Node, std::optional<Hop>> reached_by;
-  for (const Node start : starts) reached_by[start];
-  std::vector<Node> queue(starts.begin(), starts.end());
-  std::vector<Move> moves;
-  for (std::size_t i = 0; i < queue.size(); ++i) {
-    moves.clear();
-    graph.list_moves(queue[i], moves);
-    budget.spend(1 + moves.size() / edges_per_unit_of_work);
-    for (const Move& move : moves) {
-      const std::optional<Node> target = graph.follow(queue[i], move);
-      if (!target || !allowed(*target)) continue;
-      if (is_goal(move, *target)) {
-        Path path = {{queue[i], move}};
-        while (const std::optional<Hop>& hop = reached_by.at(path.back().source)) path.push_back(*hop);
-        std::ranges::reverse(path);
-        return Route{std::move(path), *target};
-      }
-      if (reached_by.try_emplace(*target, Hop{queue[i], move}).second) queue.push_back(*target);
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace flatacc::ltl

@@ -6,41 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "ltl/fair_system.hpp"
+#include "ltl/run_graph.hpp"
 
 namespace flatacc::ltl {
-
-/// A configuration with a phase. Nodes are numbered densely.
-using Node = std::uint32_t;
-
-struct Move {
-  TransitionId transition;
-  std::uint32_t variant;  ///< tells the successors by one transition apart
-  Phase phase;            ///< after the move
-  Marks marks;
-};
-
-struct Hop {
-  Node source;
-  Move move;
-};
-
-/// A product of a system and an automaton, built as it is explored.
-class RunGraph {
- public:
-  virtual ~RunGraph() = default;
-
-  /// Appends the moves from a node, the most promising last. Their order may vary between calls.
-  virtual void list_moves(Node node, std::vector<Move>& moves) = 0;
-  /// Nothing if the move leaves the graph.
-  virtual std::optional<Node> follow(Node node, const Move& move) = 0;
-  /// Valid until the next call of any method.
-  virtual StateView configuration(Node node) = 0;
-  virtual std::size_t bytes() const = 0;
-};
-
-/// A path through a graph. Its end, unless it is empty, is not stored.
-using Path = std::vector<Hop>;
 
 struct CycleSearch {
   Marks all_marks = 1;
@@ -67,14 +35,5 @@ struct CycleOutcome {
 /// Looks for a reachable cycle that is fair and has all marks.
 CycleOutcome find_fair_cycle(const FairSystem& system, RunGraph& graph, std::span<const Node> starts,
                              const CycleSearch& search, const Budget& budget);
-
-/// A shortest path of at least one hop, within `allowed` nodes, whose last hop satisfies `is_goal`.
-struct Route {
-  Path path;
-  Node end;
-};
-std::optional<Route> shortest_route(RunGraph& graph, std::span<const Node> starts,
-                                    const std::function<bool(Node)>& allowed,
-                                    const std::function<bool(const Move&, Node)>& is_goal, const Budget& budget);
 
 }  // namespace flatacc::ltl

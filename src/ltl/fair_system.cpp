@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace flatacc::ltl {
-namespace {
-
-constexpr std::size_t word_bits = 64;
-
-void insert(Tally::Constraints& set, std::size_t constraint) {
-  set[constraint / word_bits] |= std::uint64_t{1} << (constraint % word_bits);
-}
-
-}  // namespace
 
 void Tally::add(const Tally& other) {
   marks |= other.marks;
@@ -50,7 +41,7 @@ FairSystem::FairSystem(const Model& model, std::span<const Fairness> fairness, c
 }
 
 Tally FairSystem::tally(StateView state) const {
-  const Tally::Constraints none((fairness_.size() + word_bits - 1) / word_bits);
+  const Bits none = no_bits(fairness_.size());
   Tally tally{0, none, none};
   for (std::size_t i = 0; i < fairness_.size(); ++i) {
     const Fairness::Kind kind = fairness_[i].kind;

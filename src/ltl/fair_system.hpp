@@ -6,6 +6,7 @@
 
 #include "explore/machine.hpp"
 #include "ltl/automaton.hpp"
+#include "ltl/bits.hpp"
 #include "model/property.hpp"
 
 namespace flatacc::ltl {
@@ -15,11 +16,9 @@ constexpr TransitionId stutter = ~TransitionId{0};
 
 /// What a part of a run has seen. A cycle is fair if it serves every constraint that it owes.
 struct Tally {
-  using Constraints = std::vector<std::uint64_t>;  ///< a bit for each
-
   Marks marks = 0;
-  Constraints served;
-  Constraints owed;
+  Bits served;
+  Bits owed;
 
   void add(const Tally& other);
   /// Whether this serves all that `debtor` owes.

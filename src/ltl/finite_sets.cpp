@@ -1,22 +1,14 @@
 #include "ltl/finite_sets.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <unordered_map>
 
-#include "explore/set_points.hpp"
+#include "ltl/bits.hpp"
 #include "ltl/fair_cycle.hpp"
 #include "runtime/random.hpp"
 
 namespace flatacc::ltl {
 namespace {
-
-constexpr std::size_t most_initial_states = 1024;
-constexpr std::size_t most_states = 100'000;
-constexpr std::size_t most_edges = 4'000'000;
-constexpr std::size_t word_bits = 64;
-
-using Bits = std::vector<std::uint64_t>;
 
 struct BitSet : SetSummary {
   Bits bits;
@@ -26,23 +18,6 @@ const Bits& bits_of(const Set& set) {
   return static_cast<const BitSet&>(*set).bits;
 }
 
-bool has(const Bits& bits, StateId id) {
-  return (bits[id / word_bits] >> (id % word_bits) & 1U) != 0;
-}
-
-void insert(Bits& bits, StateId id) {
-  bits[id / word_bits] |= std::uint64_t{1} << (id % word_bits);
-}
-
-std::vector<StateId> members(const Bits& bits) {
-  std::vector<StateId> ids;
-  for (std::size_t i = 0; i < bits.size(); ++i) {
-    for (std::uint64_t word = bits[i]; word != 0; word &= word - 1)
-      ids.push_back(i * word_bits + std::countr_zero(word));
-  }
-  return ids;
-}
-
 class FiniteSets final : public SetSpace {
  public:
   FiniteSets(const FairSystem& system, const StateGraph& graph, const std::vector<StateSet>& atoms,
@@ -50,7 +25,7 @@ class FiniteSets final : public SetSpace {
       : system_(system),
         graph_(graph),
         budget_(budget),
-        none_((graph.states.size() + word_bits - 1) / word_bits),
+        none_(no_bits(graph.states.size())),
         atoms_(atoms.size(), none_) {
     const std::vector<CompiledSet> compiled(atoms.begin(), atoms.end());
     State state;
@@ -247,30 +222,6 @@ class FiniteSets final : public SetSpace {
 };
 
 }  // namespace
-
-std::optional<StateGraph> state_graph(const FairSystem& system, const Budget& budget) {
-  const Model& model = system.model();
-  const SetPoints starts = smallest_points(model, model.initial, most_initial_states, budget);
-  if (!starts.complete) return std::nullopt;
-  StateGraph graph{StateTable(model.dimension() + 1), starts.states.size(), {}, {}};
-  for (const State& start : starts.states) graph.states.insert(start);
-  std::size_t edge_count = 0;
-  for (StateId id = 0; id < graph.states.size(); ++id) {
-    budget.spend(1 + model.transitions.size() / 16);
-    std::vector<StateGraph::Edge>& edges = graph.successors.emplace_back();
-    const bool is_complete = system.machine().for_each_successor(
-        graph.states.at(id),
-        [&](TransitionId fired, StateView next) { edges.push_back({fired, graph.states.insert(next).first}); });
-    edge_count += edges.size();
-    if (!is_complete || graph.states.size() > most_states || edge_count > most_edges) return std::nullopt;
-    if (edges.empty()) edges.push_back({stutter, id});
-  }
-  graph.predecessors.resize(graph.states.size());
-  for (StateId id = 0; id < graph.states.size(); ++id) {
-    for (const auto& [transition, next] : graph.successors[id]) graph.predecessors[next].push_back({transition, id});
-  }
-  return graph;
-}
 
 std::unique_ptr<SetSpace> finite_sets(const FairSystem& system, const StateGraph& graph,
                                       const std::vector<StateSet>& atoms, const Budget& budget) {

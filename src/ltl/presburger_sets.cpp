@@ -109,15 +109,23 @@ class PresburgerSets final : public SetSpace {
   }
 
   Finding judge(const SetGraph& graph, const Suspect& suspect) override {
-    const Automaton inside = confined(graph.automaton, regions_of(suspect));
-    const auto refuted_with = [&](std::size_t most_splits) {
+    const Regions regions = regions_of(suspect);
+    const Automaton inside = confined(graph.automaton, regions);
+    Regions searched;
+    for (const std::size_t most_splits : {std::size_t{0}, effort_.most_splits}) {
       InvariantSolver solver(model_, invariant_, prover_.context(), budget_);
       Refutation refutation = refute(system_, inside, where(Formula::constant(true)), most_splits, solver);
-      return Finding{std::nullopt, refutation.is_complete, std::move(refutation.rankings)};
-    };
-    if (Finding plain = refuted_with(0); plain.is_refuted) return plain;
-    if (std::optional<Lasso> lasso = confirm(graph, suspect)) return {std::move(lasso)};
-    return refuted_with(effort_.most_splits);
+      if (refutation.is_complete) return {std::nullopt, true, std::move(refutation.rankings)};
+      Regions left;
+      for (const auto& [number, part] : refutation.recurrent) {
+        left[std::next(regions.begin(), number)->first] = intersection(part, invariant_);
+      }
+      if (left == searched) break;
+      searched = std::move(left);
+      auto lasso = find_deep_lasso(system_, graph.automaton, searched, engines_, effort_.per_closure, budget_);
+      if (lasso) return {std::move(lasso)};
+    }
+    return {};
   }
 
  private:

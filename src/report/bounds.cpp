@@ -13,8 +13,8 @@
 namespace flatacc {
 namespace {
 
-std::string entry_text(const Model& model, const BoundEntry& entry, const Budget& budget) {
-  if (!entry.cases.empty()) return function_text(model, entry, budget);
+std::string entry_text(const Model& model, const BoundEntry& entry) {
+  if (!entry.cases.empty()) return function_text(model, entry);
   std::string text = value_text(entry);
   if (entry.is_settled()) return text;
   if (entry.reached) text += ", at least " + entry.reached->to_string();
@@ -29,12 +29,12 @@ std::string list_line(const char* heading, std::vector<std::string> names) {
 
 }  // namespace
 
-std::string section_text(const BoundsResult& section, const Model& model, const Budget& budget) {
+std::string section_text(const BoundsResult& section, const Model& model, const Budget& /*budget*/) {
   std::string text = line_with_grounds(section.reason.empty() ? "bounds: exact" : "bounds: partly known", section.reason);
   std::size_t width = 0;
   for (const auto& [x, entry] : section.variables) width = std::max(width, ca_name(model.variables[x].name).size());
   for (const auto& [x, entry] : section.variables) {
-    text += fmt::format("  {:{}}  {}\n", ca_name(model.variables[x].name), width, entry_text(model, entry, budget));
+    text += fmt::format("  {:{}}  {}\n", ca_name(model.variables[x].name), width, entry_text(model, entry));
   }
   const std::string lists = list_line("never fires", section.dead_transitions) +
                             list_line("not known to fire", section.undecided_transitions);

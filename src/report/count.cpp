@@ -9,7 +9,8 @@ namespace flatacc {
 
 std::string section_text(const CountResult& section, const Model& /*model*/, const Budget& /*budget*/) {
   if (section.value == "unknown") return line_with_grounds("count: unknown", section.reason);
-  std::string text = line_with_grounds("count: " + section.value, origin_text(section.origin));
+  const char* scope = section.cases.empty() ? "" : " for all values of the parameters together";
+  std::string text = line_with_grounds("count: " + section.value + scope, origin_text(section.origin));
   for (const auto& [size, condition] : section.cases) text += fmt::format("  for {}: {}\n", condition, size);
   if (!section.reason.empty()) text += line_with_grounds("  as a function of the parameters: unknown", section.reason);
   return text;

@@ -6,6 +6,8 @@
 #include <functional>
 
 #include "analysis/relation_task.hpp"
+#include "compare/ndd.hpp"
+#include "compare/set_comments.hpp"
 #include "formats/ca_names.hpp"
 #include "formats/ca_text.hpp"
 #include "formats/comments.hpp"
@@ -21,10 +23,8 @@
 namespace flatacc {
 namespace {
 
-constexpr int format_version = 1;
-
 std::string preamble(const char* marker, const char* format, const Model& model, const Result& result) {
-  std::string text = fmt::format("flatacc {}, version {}\n", format, format_version);
+  std::string text = fmt::format("flatacc {}, version {}\n", format, set_format_version);
   for (const NamedSet& set : named_sets(result)) text += headline(set, set.result.best);
   if (result.relation) text += headline({"relation", "relation", result.relation->set}, result.relation->set.best);
   return commented(marker, text + verdict_lines(model, result));
@@ -71,6 +71,17 @@ std::string vector_lines(const LinearSets& sets) {
   for (const Point& base : sets.bases) text += fmt::format("  base   ({})\n", fmt::join(base, ", "));
   for (const Point& period : sets.periods) text += fmt::format("  period ({})\n", fmt::join(period, ", "));
   return text;
+}
+
+const SetResult& only_set(const Result& result) {
+  const std::vector<NamedSet> sets = named_sets(result);
+  if (result.relation) {
+    throw InputError("flatacc: error: a saved set cannot hold a relation: choose another --format");
+  }
+  if (sets.size() != 1) {
+    throw InputError("flatacc: error: a saved set holds one set: ask for either --post-star or --pre-star");
+  }
+  return sets.front().result;
 }
 
 }  // namespace
@@ -129,17 +140,18 @@ std::string semilinear_report(const Model& model, const Result& result, const Bu
 }
 
 std::string saved_set_report(const Model& model, const Result& result, const Budget& budget) {
-  const std::vector<NamedSet> sets = named_sets(result);
-  if (result.relation) {
-    throw InputError("flatacc: error: a saved set cannot hold a relation: choose another --format");
-  }
-  if (sets.size() != 1) {
-    throw InputError("flatacc: error: a saved set holds one set: ask for either --post-star or --pre-star");
-  }
-  const StateSet set = simplified(model, sets.front().result.best.set, budget);
+  const StateSet set = simplified(model, only_set(result).best.set, budget);
   require_writable(set);
-  return fmt::format("{}version {};\n{}\nset:\n  {};\n", preamble("#", "saved set", model, result), format_version,
+  return fmt::format("{}version {};\n{}\nset:\n  {};\n", preamble("#", "saved set", model, result), set_format_version,
                      ca_declarations(model), fmt::join(ca_lines(model, set), "\n  "));
+}
+
+std::string ndd_report(const Model& model, const Result& result, const Budget& budget) {
+  const Approximation& found = only_set(result).best;
+  if (found.precision != Precision::Exact) {
+    throw Stopped(result.stop_reason == StopReason::None ? StopReason::SolverGaveUp : result.stop_reason);
+  }
+  return ndd_bytes(model, simplified(model, found.set, budget), budget);
 }
 
 }  // namespace flatacc

@@ -10,9 +10,12 @@ namespace flatacc {
 
 std::string smt2_report(const Model& model, const Result& result, const Budget& budget);
 std::string isl_report(const Model& model, const Result& result, const Budget& budget);
-/// The only one that may throw `Stopped`.
+/// May throw `Stopped`.
 std::string semilinear_report(const Model& model, const Result& result, const Budget& budget);
 /// A .ca file that holds one set. Throws `InputError` unless the result has exactly one.
 std::string saved_set_report(const Model& model, const Result& result, const Budget& budget);
+/// LASH's binary format, which has no comments. Throws `InputError` unless the result has one set, and `Stopped` unless
+/// that is exact.
+std::string ndd_report(const Model& model, const Result& result, const Budget& budget);
 
 }  // namespace flatacc

@@ -1,7 +1,9 @@
 #include "strategy/region.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "templates/templates.hpp"
 #include "threshold/threshold.hpp"
 
 namespace flatacc::strategy {
@@ -9,8 +11,17 @@ namespace {
 
 using Kind = Strategy::Expression::Kind;
 
-/// Most strategies are about threshold automata, on which the other engines only take processor time.
-constexpr Work threshold_head_start = 3'000'000;
+/// A short race before the full one.
+struct Heat {
+  std::string_view engine;  ///< all of them if empty
+  Work work;
+};
+
+/// FAST files are mostly threshold automata, or programs with a few variables. Each kind has an engine that ends soon,
+/// and returns at once on other models, but in the full race it would get a tenth of the processor time.
+/// Search goes first, as its runs are the shortest.
+constexpr std::array heats = {Heat{"search", 20'000}, Heat{threshold_engine, 3'000'000}, Heat{"", 150'000},
+                              Heat{templates_engine, 1'500'000}};
 
 bool is_connective(Kind kind) {
   return kind == Kind::Not || kind == Kind::And || kind == Kind::Or;
@@ -124,10 +135,7 @@ Emptiness RegionSolver::meet_closure(RegionNode& closure, const StateSet& filter
   const Model model = restricted(closure.transitions, is_forward ? source : filter);
   const Question question{.wants_set = false, .targets = {is_forward ? filter : source}, .seed = seed_};
 
-  std::vector<Engine> first = engines_;
-  std::erase_if(first, [](const Engine& engine) { return engine.name != threshold_engine; });
-  Knowledge known = race(model, question, first, budget.for_work(threshold_head_start));
-  if (known.targets.front().kind == TargetAnswer::Kind::Open) known = race(model, question, engines_, budget);
+  Knowledge known = decide(model, question, budget);
   if (known.exact && is_forward) closure.set = known.exact->set;
 
   TargetAnswer& answer = known.targets.front();
@@ -167,11 +175,30 @@ Model RegionSolver::restricted(const std::vector<TransitionId>& transitions, Sta
   return model;
 }
 
+Knowledge RegionSolver::decide(const Model& model, const Question& question, const Budget& budget) {
+  for (const Heat& heat : heats) {
+    std::vector<Engine> runners = engines_;
+    std::erase_if(runners, [&](const Engine& engine) { return !heat.engine.empty() && engine.name != heat.engine; });
+    Knowledge known = race(model, question, runners, budget.for_work(heat.work));
+    if (known.targets.front().kind != TargetAnswer::Kind::Open) return known;
+  }
+  return race(model, question, engines_, budget);
+}
+
 Knowledge RegionSolver::race(const Model& model, const Question& question, const std::vector<Engine>& engines,
                              const Budget& budget) {
   Reachability reachability(model, question, engines);
   reachability.run(budget);
-  std::ranges::move(reachability.efforts(), std::back_inserter(efforts_));
+  for (EngineEffort& effort : reachability.efforts()) {
+    const auto earlier = std::ranges::find(efforts_, effort.engine, &EngineEffort::engine);
+    if (earlier == efforts_.end()) {
+      efforts_.push_back(std::move(effort));
+      continue;
+    }
+    effort.work += earlier->work;
+    effort.processor_seconds += earlier->processor_seconds;
+    *earlier = std::move(effort);
+  }
   return reachability.knowledge();
 }
 

@@ -45,6 +45,7 @@ class RegionSolver {
   Emptiness emptiness(const Region& region, const Budget& budget);
   const StateSet& set_of(const Region& region, const Budget& budget);
 
+  /// The sum for each engine.
   const std::vector<EngineEffort>& efforts() const { return efforts_; }
 
  private:
@@ -62,6 +63,7 @@ class RegionSolver {
   StateSet step(const StateSet& set, const std::vector<TransitionId>& transitions, Direction direction,
                 const Budget& budget) const;
   Model restricted(const std::vector<TransitionId>& transitions, StateSet initial) const;
+  Knowledge decide(const Model& model, const Question& question, const Budget& budget);
   Knowledge race(const Model& model, const Question& question, const std::vector<Engine>& engines,
                  const Budget& budget);
 

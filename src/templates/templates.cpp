@@ -255,7 +255,7 @@ void refute_by_templates(Findings& findings, const Budget& budget) {
     Fixpoint fixpoint(model, *system, shapes, rises, budget);
     fixpoint.seed(samples);
     if (const std::optional<StateSet> invariant = fixpoint.run()) {
-      const Origin origin{"templates", fmt::format("an invariant of {} convex pieces", fixpoint.cell_count())};
+      const Origin origin{templates_engine, fmt::format("an invariant of {} convex pieces", fixpoint.cell_count())};
       findings.report_invariant(*invariant, origin, prover, budget);
     }
     if (findings.open_targets().empty()) return;

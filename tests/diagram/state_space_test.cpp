@@ -40,14 +40,16 @@ std::unique_ptr<StateSpace> space_of(const std::string& text, const Budget& budg
   return StateSpace::build(read_document(text, "test.ca", {}, budget).model, largest_value, budget);
 }
 
+Node member(const Model& model, StateSpace& space, const Configuration& configuration) {
+  StateSet alone(model.locations.size());
+  alone[configuration.location] = equal_to_point(configuration.values);
+  return space.select(alone).value();
+}
+
 TEST(StateSpace, HoldsWhatSearchFinds) {
   for_finite_models([](const Model& model, const StateGraph& graph, StateSpace& space, Random&) {
     EXPECT_EQ(space.count().to_int64(), graph.nodes().size());
-    for (const Configuration& node : graph.nodes()) {
-      StateSet alone(model.locations.size());
-      alone[node.location] = equal_to_point(node.values);
-      EXPECT_NE(space.select(alone).value(), empty);
-    }
+    for (const Configuration& node : graph.nodes()) EXPECT_NE(member(model, space, node), empty);
     for (TransitionId id = 0; id < model.transitions.size(); ++id) {
       EXPECT_EQ(space.enables(space.reachable(), {id}), graph.fires(id));
     }
@@ -76,6 +78,19 @@ TEST(StateSpace, FindsARunToEachSetThatItMeets) {
       if (!members) continue;
       ASSERT_EQ(*members != empty, graph.find(target).has_value());
       EXPECT_TRUE(*members == empty || is_run_to(model, space.run_to(*members), target, Budget()));
+    }
+  });
+}
+
+TEST(StateSpace, KnowsWhatLeadsToATransition) {
+  for_finite_models([](const Model& model, const StateGraph& graph, StateSpace& space, Random& random) {
+    const TransitionId id = random.below(model.transitions.size());
+    StateSet enabling(model.locations.size());
+    enabling[model.transitions[id].from] = enabling_condition(model, model.transitions[id], Budget());
+    const Node leading = space.firing().leading_to(space.select(enabling).value(), space.reachable());
+    const std::vector<bool> can_fire = graph.can_fire_again(id);
+    for (std::size_t node = 0; node < can_fire.size(); ++node) {
+      EXPECT_EQ(space.forest().intersect(leading, member(model, space, graph.nodes()[node])) != empty, can_fire[node]);
     }
   });
 }

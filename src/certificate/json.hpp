@@ -1,0 +1,23 @@
+// Certificates as JSON. docs/certificates.md gives the format.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "certify/certificate.hpp"
+
+namespace flatacc {
+
+constexpr const char* certificate_format = "flatacc certificate";
+constexpr int certificate_version = 1;
+/// The value of "kind" for each `SetClaim::Kind`.
+constexpr std::array set_claim_kinds = {"post_star", "pre_star", "relation"};
+
+std::string certificate_json(const Certificate& certificate);
+
+/// Throws `InputError` if the text is not in the format. `name` stands for the file in messages.
+/// Whether the result fits a model is for `find_flaw` to say.
+Certificate read_certificate(std::string_view text, const std::string& name, const Budget& budget);
+
+}  // namespace flatacc

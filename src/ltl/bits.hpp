@@ -1,0 +1,37 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+namespace flatacc::ltl {
+
+/// A set of small numbers, whose words can be combined directly.
+using Bits = std::vector<std::uint64_t>;
+
+constexpr std::size_t word_bits = 64;
+
+/// The empty set of numbers below `count`.
+inline Bits no_bits(std::size_t count) {
+  return Bits((count + word_bits - 1) / word_bits);
+}
+
+inline bool has(const Bits& bits, std::size_t number) {
+  return (bits[number / word_bits] >> (number % word_bits) & 1U) != 0;
+}
+
+inline void insert(Bits& bits, std::size_t number) {
+  bits[number / word_bits] |= std::uint64_t{1} << (number % word_bits);
+}
+
+inline std::vector<std::uint32_t> members(const Bits& bits) {
+  std::vector<std::uint32_t> numbers;
+  for (std::size_t i = 0; i < bits.size(); ++i) {
+    for (std::uint64_t word = bits[i]; word != 0; word &= word - 1) {
+      numbers.push_back(i * word_bits + std::countr_zero(word));
+    }
+  }
+  return numbers;
+}
+
+}  // namespace flatacc::ltl

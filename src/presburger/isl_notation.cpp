@@ -1,0 +1,41 @@
+#include "presburger/isl_notation.hpp"
+
+#include <isl/union_set.h>
+
+#include "presburger/isl_raw.hpp"
+
+namespace flatacc::isl {
+namespace {
+
+std::string name_or_nothing(const char* name) {
+  return name == nullptr ? "" : name;
+}
+
+NamedSet named_part(Context& context, isl_set* part) {
+  NamedSet result{name_or_nothing(isl_set_get_tuple_name(part))};
+  const isl_size variables = isl_set_dim(part, isl_dim_set);
+  const isl_size parameters = isl_set_dim(part, isl_dim_param);
+  const Set set = Raw::adopt(context, isl_set_move_dims(part, isl_dim_set, variables, isl_dim_param, 0, parameters));
+  for (unsigned x = 0; x < set.dimension(); ++x) {
+    result.variables.push_back(name_or_nothing(isl_set_get_dim_name(Raw::borrow(set), isl_dim_set, x)));
+  }
+  result.formula = set.to_formula();
+  return result;
+}
+
+}  // namespace
+
+std::optional<std::vector<NamedSet>> read_union_set(const std::string& text, const Budget& budget) {
+  Context context(budget);
+  const Owned<isl_union_set, isl_union_set_free> all(isl_union_set_read_from_str(Raw::of(context), text.c_str()));
+  budget.spend();
+  if (!all) return std::nullopt;
+  const Owned<isl_set_list, isl_set_list_free> list(isl_union_set_get_set_list(all.get()));
+  std::vector<NamedSet> parts;
+  for (int index = 0; index < isl_set_list_size(list.get()); ++index) {
+    parts.push_back(named_part(context, isl_set_list_get_at(list.get(), index)));
+  }
+  return parts;
+}
+
+}  // namespace flatacc::isl
