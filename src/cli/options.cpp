@@ -161,7 +161,7 @@ std::optional<Options> parse_options(int count, const char* const* arguments) {
   std::string format;
   CLI::App app(purpose, "flatacc");
   app.usage(
-      "Usage: flatacc MODEL [TASK...] [OPTION...]\n       flatacc --suite DIR [OPTION...]    (see flatacc --suite "
+      "Usage: flatacc MODEL [TASK...] [OPTION...]\n       flatacc --suite DIR [OPTION...]    (see flatacc --suite DIR "
       "--help)");
   app.footer(fmt::format("Exit codes:\n{}", exit_code_help));
   app.get_formatter()->enable_footer_formatting(false);
