@@ -39,8 +39,9 @@ constexpr auto difference = gather(Kind::Clause, "\\", 2, separated(relation, to
 constexpr auto conjunction = chain(Kind::And, separated(difference, token("&&") | token("&"), "a set or a formula"));
 constexpr auto disjunction = chain(Kind::Or, separated(conjunction, token("||") | token("|"), "a set or a formula"));
 constexpr auto definition = labelled("definition", name >> expect(":=") >> an_expression >> expect(";"));
-constexpr auto expression_def = clause("let", *definition >> expect(token("in"), "a definition or 'in'") >> an_expression) |
-                                gather(Kind::Clause, "^", 2, separated(disjunction, token("^"), "a set"));
+constexpr auto expression_def =
+    clause("let", *definition >> expect(token("in"), "a definition or 'in'") >> an_expression) |
+    gather(Kind::Clause, "^", 2, separated(disjunction, token("^"), "a set"));
 
 BOOST_SPIRIT_DEFINE(expression, factor, sum, relation)
 

@@ -25,8 +25,8 @@ constexpr auto lets = Custom([](Cursor& at, Cursor end, const auto& context) {
   return true;
 });
 
-constexpr auto expression_def = labelled("let", lets) | list | number |
-                                leaf(Kind::Name, +character(in_symbol) | delimited("|", "|"));
+constexpr auto expression_def =
+    labelled("let", lets) | list | number | leaf(Kind::Name, +character(in_symbol) | delimited("|", "|"));
 
 BOOST_SPIRIT_DEFINE(expression)
 

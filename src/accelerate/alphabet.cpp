@@ -12,7 +12,8 @@
 namespace flatacc::acceleration {
 
 std::vector<Polyhedron> Letter::image(const Polyhedron& before, const Budget& budget) const {
-  if (const auto* translation = std::get_if<Translation>(&move)) return acceleration::image(before, *translation, budget);
+  if (const auto* translation = std::get_if<Translation>(&move))
+    return acceleration::image(before, *translation, budget);
   if (const auto* jump = std::get_if<Jump>(&move)) return acceleration::image(before, *jump, budget);
   return acceleration::image(before, std::get<Star>(move).loop->ray, budget);
 }

@@ -99,7 +99,8 @@ std::optional<Loop> translation_loop(const Alphabet& alphabet, Path path, Effect
   const bool is_nested = alphabet.has_star(path);
   Formula guard;
   if (is_nested) {
-    if (const auto atoms = project_plainly(std::move(effect.guard), effect.chosen, alphabet.budget())) guard = all_of(*atoms);
+    if (const auto atoms = project_plainly(std::move(effect.guard), effect.chosen, alphabet.budget()))
+      guard = all_of(*atoms);
   } else if (const auto cases = project(std::move(effect.guard), effect.chosen, alphabet.budget()); !cases.empty()) {
     // Any one case will do: the loop of a cycle with choices is only a part of what the cycle can do.
     guard = all_of(cases.front());

@@ -148,7 +148,8 @@ void Search::enlarge(const Loop& loop, PieceId& id) {
   if (!is_worth_applying(loop.ray, piece.points)) return;
   auto [taken, images] = images_under(loop, piece.points, Effort::Simple);
   if (images.size() != 1 || !includes(images.front(), piece.points, alphabet_.context())) return;
-  const std::optional<PieceId> larger = pieces_.enlarge(id, std::move(images.front()), {.parents = {id}, .loop = taken});
+  const std::optional<PieceId> larger =
+      pieces_.enlarge(id, std::move(images.front()), {.parents = {id}, .loop = taken});
   if (!larger) return;
   id = *larger;
   schedule(id, enlargements + 1);
@@ -193,7 +194,8 @@ std::vector<const Loop*> Search::mine(PieceId id) {
   for (const Path& cycle : mine_cycles(alphabet_, pieces_[id], std::min(points, most_mined_points))) {
     if (const Loop* loop = alphabet_.loop(cycle)) loops.push_back(loop);
   }
-  std::ranges::stable_partition(loops, [](const Loop* loop) { return !loop->ray.entry.empty() || loop->path.size() > 1; });
+  std::ranges::stable_partition(loops,
+                                [](const Loop* loop) { return !loop->ray.entry.empty() || loop->path.size() > 1; });
   mining_work_ += alphabet_.budget().spent() - before;
   return loops;
 }
@@ -220,7 +222,8 @@ PieceId Search::grow(PieceId id, const std::vector<const Loop*>& mined) {
 void Search::saturate(PieceId id, Effort effort) {
   const Location location = pieces_[id].location;
   alphabet_.budget().spend(preferred_[location].size() / 16);
-  for (std::size_t i = 0; i < preferred_[location].size() && is_pending(id); ++i) apply(*preferred_[location][i], id, effort);
+  for (std::size_t i = 0; i < preferred_[location].size() && is_pending(id); ++i)
+    apply(*preferred_[location][i], id, effort);
 }
 
 /// Follows the piece's novelty back, and tries the way from each earlier point as a loop.
@@ -239,7 +242,8 @@ void Search::accelerate_ancestry(PieceId id, Effort effort) {
   for (std::size_t seen = 0; seen < most_ancestors_seen && !pieces_[at].derivation.parents.empty(); ++seen) {
     Link link = link_to_parent(alphabet_, pieces_, at, point);
     too_long = too_long || link.times * link.path.size() + cycle.size() > longest_traced_cycle;
-    for (Integer i; !too_long && i < link.times; i += 1) cycle.insert(cycle.begin(), link.path.begin(), link.path.end());
+    for (Integer i; !too_long && i < link.times; i += 1)
+      cycle.insert(cycle.begin(), link.path.begin(), link.path.end());
     const Derivation& derivation = pieces_[at].derivation;
     if (derivation.letter) starred.insert(starred.begin(), *derivation.letter);
     if (derivation.loop != nullptr) starred.insert(starred.begin(), alphabet_.star(*derivation.loop));

@@ -34,9 +34,9 @@ Analysis::Analysis(const Document& document, Request request, Budget budget)
       budget_(std::move(budget)),
       post_star_(document.model, chosen_engines(request_), request_.seed) {
   const TaskContext context{document, request_, post_star_};
-  for (const auto make_task :
-       {forward_task, certified_post_star_task, pre_star_task, relation_task, path_scheme_task, classes_task, safe_parameters_task, bounds_task,
-        count_task, strategy_task, reduction_task, ltl_task, live_task, compare_task, verify_task}) {
+  for (const auto make_task : {forward_task, certified_post_star_task, pre_star_task, relation_task, path_scheme_task,
+                               classes_task, safe_parameters_task, bounds_task, count_task, strategy_task,
+                               reduction_task, ltl_task, live_task, compare_task, verify_task}) {
     if (std::unique_ptr<Task> task = make_task(context)) tasks_.push_back(std::move(task));
   }
 }

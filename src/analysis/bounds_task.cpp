@@ -86,7 +86,8 @@ class BoundsTask : public Task {
     for (std::size_t i = 0; i < ledger_.transitions().size(); ++i) {
       const Fires fires = is_vacuous_ ? Fires::Never : ledger_.fires(i);
       if (fires == Fires::Sometimes) continue;
-      (fires == Fires::Never ? bounds.dead_transitions : bounds.undecided_transitions).push_back(ledger_.transitions()[i].name);
+      (fires == Fires::Never ? bounds.dead_transitions : bounds.undecided_transitions)
+          .push_back(ledger_.transitions()[i].name);
       if (fires == Fires::Unknown) bounds.reason = reason;
     }
     if (!bounds.reason.empty()) result.unanswered.emplace_back("bounds");
@@ -109,7 +110,8 @@ class BoundsTask : public Task {
     // The engines for sets, and the diagram, are in the race already.
     std::vector<Engine> engines = chosen_engines(request);
     if (request.engine == "auto") {
-      std::erase_if(engines, [](const Engine& e) { return e.finds != Engine::Finds::TargetsOnly || e.name == "diagram"; });
+      std::erase_if(engines,
+                    [](const Engine& e) { return e.finds != Engine::Finds::TargetsOnly || e.name == "diagram"; });
     }
     const AskTargets ask = asking(context_, std::move(engines));
     racers.push_back({[this, ask](const Budget& own) { bound_by_asking(ledger_, ask, own); }, 5 * head_start});

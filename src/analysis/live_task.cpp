@@ -46,11 +46,13 @@ class LiveTask : public Task {
     if (allows_engine(context_.request, "diagram")) {
       racers.push_back({[&](const Budget& own) { accept(liveness_by_diagram(model, own), own); }});
       if (context_.request.may_reduce) {
-        racers.push_back({[&](const Budget& own) { accept(liveness_after_reduction(model, own), own); }, head_start / 2});
+        racers.push_back(
+            {[&](const Budget& own) { accept(liveness_after_reduction(model, own), own); }, head_start / 2});
       }
     }
     const AskTargets ask = asking(context_, engines);
-    racers.push_back({[&](const Budget& own) { accept(liveness_by_asking(model, *start, ask, pre_star, own), own); }, head_start});
+    racers.push_back(
+        {[&](const Budget& own) { accept(liveness_by_asking(model, *start, ask, pre_star, own), own); }, head_start});
     race(shared, racers);
   }
 

@@ -48,7 +48,8 @@ class ForwardTask : public Task {
     Knowledge known = race_.knowledge();
     if (seeks_set_with_targets(request_)) result.post_star = set_result(model_, known, reason);
     for (std::size_t target = 0; target < properties_.size(); ++target) {
-      if (request_.certificate) add_claim(request_.properties[properties_[target]], known.targets[target], model_, result);
+      if (request_.certificate)
+        add_claim(request_.properties[properties_[target]], known.targets[target], model_, result);
       enter(std::move(known.targets[target]), result.properties[properties_[target]]);
     }
     std::ranges::move(race_.original().efforts(), std::back_inserter(result.efforts));
@@ -108,7 +109,8 @@ class SetTask : public Task {
 
 std::unique_ptr<Task> forward_task(const TaskContext& context) {
   const Request& request = context.request;
-  if (!seeks_set_with_targets(request) && std::ranges::none_of(request.properties, &Property::is_about_reachability)) return nullptr;
+  if (!seeks_set_with_targets(request) && std::ranges::none_of(request.properties, &Property::is_about_reachability))
+    return nullptr;
   return std::make_unique<ForwardTask>(context);
 }
 

@@ -88,7 +88,8 @@ void ReducingRace::carry_back(const Budget& budget) {
     if (answer.kind == TargetAnswer::Kind::Unreachable) {
       findings.report_unreachable(target, carried_back(answer.origin));
     } else if (answer.kind == TargetAnswer::Kind::Reached) {
-      findings.report_run(target, original_run(reduced_->reduction, model_, answer.witness, is_deadlock_[target], budget),
+      findings.report_run(target,
+                          original_run(reduced_->reduction, model_, answer.witness, is_deadlock_[target], budget),
                           carried_back(answer.origin), budget);
     }
   }

@@ -30,7 +30,8 @@ class SafeParametersTask : public Task {
       known_.verdicts.push_back({property.name});
     }
     if (parameters_of(model_).empty()) {
-      throw InputError("flatacc: error: --safe-parameters needs a parameter: declare one in the model, or with --parameter");
+      throw InputError(
+          "flatacc: error: --safe-parameters needs a parameter: declare one in the model, or with --parameter");
     }
     if (targets_.empty()) {
       throw InputError("flatacc: error: --safe-parameters needs a `never` or `always` property, or --never");
@@ -49,8 +50,8 @@ class SafeParametersTask : public Task {
     for (std::size_t i = 0; i < targets_.size(); ++i) {
       budgets_.push_back(shared.child());
       racers.push_back({[&, i](const Budget& /*own*/) {
-        race(budgets_[i], {{[&](const Budget& own) { refine(i, own); }},
-                        {[&](const Budget& own) { project_pre_star(i, own); }}});
+        race(budgets_[i],
+             {{[&](const Budget& own) { refine(i, own); }}, {[&](const Budget& own) { project_pre_star(i, own); }}});
       }});
     }
     on_exact_ = [&] {
@@ -109,8 +110,8 @@ class SafeParametersTask : public Task {
       const std::optional<Point> least = least_values(model_, undecided(), prover, budget);
       if (!least) return;
       if (!decide(i, same_values(model_, *least), work, prover, budget) && !has_progressed) {
- work = std::min(growth * work, most_work_for_a_question);
-}
+        work = std::min(growth * work, most_work_for_a_question);
+      }
     }
   }
 

@@ -65,7 +65,8 @@ class VerifyTask : public Task {
       const Property* property = property_named(claim.property);
       if (property == nullptr) continue;
       const StateSet target = target_of(*property);
-      if (!property->is_about_reachability() || !is_part_of(target, claim.target) || !is_part_of(claim.target, target)) {
+      if (!property->is_about_reachability() || !is_part_of(target, claim.target) ||
+          !is_part_of(claim.target, target)) {
         return claim.property + ": the target is not that of the property";
       }
     }

@@ -1,6 +1,6 @@
 // Sets of integer vectors as deterministic automata over bits. A vector is written in two's complement as columns, the
-// least significant first and the signs last. A column has a bit for each variable, from the last variable to the first.
-// That is the mirror image of LASH's encoding. Every way to pad a vector with signs gives the same answer.
+// least significant first and the signs last. A column has a bit for each variable, from the last variable to the
+// first. That is the mirror image of LASH's encoding. Every way to pad a vector with signs gives the same answer.
 #pragma once
 
 #include <array>

@@ -13,7 +13,8 @@ constexpr std::int64_t unreached = -1;
 /// For each state, the length of a shortest path from an initial state, or to an accepting one.
 std::vector<std::int64_t> distances(const BitGraph& graph, bool to_accepting) {
   std::vector<std::vector<State>> neighbours(graph.size);
-  for (const auto& [from, bit, to] : graph.edges) neighbours[to_accepting ? to : from].push_back(to_accepting ? from : to);
+  for (const auto& [from, bit, to] : graph.edges)
+    neighbours[to_accepting ? to : from].push_back(to_accepting ? from : to);
   std::vector<std::int64_t> distance(graph.size, unreached);
   std::vector<State> queue = to_accepting ? graph.accepting : graph.initial;
   for (const State state : queue) distance[state] = 0;

@@ -103,7 +103,8 @@ class Search {
   StateSet reached() const { return intersection(system_.equalities, expanded_.to_set()); }
 
   Origin origin(const char* remark) const {
-    return {"boxes", fmt::format("{} reachable {}, {}", members_.size(), members_.size() == 1 ? "box" : "boxes", remark)};
+    return {"boxes",
+            fmt::format("{} reachable {}, {}", members_.size(), members_.size() == 1 ? "box" : "boxes", remark)};
   }
 
   void expand(PieceId id) {

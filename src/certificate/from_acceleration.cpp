@@ -23,9 +23,7 @@ Formula formula_of(const acceleration::Polyhedron& points) {
 class PieceTranslator {
  public:
   explicit PieceTranslator(const acceleration::Alphabet& alphabet)
-      : alphabet_(alphabet),
-        model_(alphabet.model()),
-        ghost_(certify::ghost_of(model_)) {}
+      : alphabet_(alphabet), model_(alphabet.model()), ghost_(certify::ghost_of(model_)) {}
 
   /// Its parents have been added.
   void add(PieceId id, const acceleration::Piece& piece, bool is_member) {

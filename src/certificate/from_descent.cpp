@@ -1,5 +1,5 @@
-// Each location is a region, and each retreat a link. A leg that repeats becomes a region of its own, whose ghost counts
-// the rounds that are left. Its points rank just above the point where the retreat will end.
+// Each location is a region, and each retreat a link. A leg that repeats becomes a region of its own, whose ghost
+// counts the rounds that are left. Its points rank just above the point where the retreat will end.
 #include <algorithm>
 #include <ranges>
 

@@ -1,4 +1,5 @@
-// A solver cannot replay a million steps, so a run is cut into regions: single points, and lines that a loop moves along.
+// A solver cannot replay a million steps, so a run is cut into regions: single points, and lines that a loop moves
+// along.
 #include <algorithm>
 #include <bit>
 
@@ -72,7 +73,8 @@ class RunTranslator {
       for (const auto& [x, value] : line_at(place)) atoms.push_back(equal(Term::variable(x), value));
       certify::Link back{regions_.size(), line_at(place - 1), std::move(firings)};
       back.values.emplace(ghost_, place - 1);
-      regions_.push_back({current_.location, all_of(std::move(atoms)), {{Integer(regions_.size())}, {place}}, {link_, back}});
+      regions_.push_back(
+          {current_.location, all_of(std::move(atoms)), {{Integer(regions_.size())}, {place}}, {link_, back}});
       for (const auto& [x, value] : line_at(last)) current_.values[x] = value.constant();
       link_ = link_to_here(regions_.size() - 1, last);
       return last * period;

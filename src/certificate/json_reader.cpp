@@ -25,7 +25,8 @@ class CertificateReader {
   Certificate certificate(const Input& json) {
     if (!json.contains("format") || json["format"] != certificate_format) fail("not a flatacc certificate");
     if (const std::size_t version = index(field(json, "version")); version != certificate_version) {
-      fail(fmt::format("the certificate has version {}, and this flatacc reads version {}", version, certificate_version));
+      fail(fmt::format("the certificate has version {}, and this flatacc reads version {}", version,
+                       certificate_version));
     }
     for (const Input& node : array(field(json, "formulas"))) add_formula(array(node));
     return {list(field(json, "variables"), &Self::text), list(field(json, "locations"), &Self::text),

@@ -11,8 +11,8 @@ using Value = nlohmann::ordered_json;
 class CertificateWriter {
  public:
   Value write(const Certificate& certificate) {
-    Value json = {{"format", certificate_format},       {"version", certificate_version},
-                  {"variables", certificate.variables}, {"locations", certificate.locations},
+    Value json = {{"format", certificate_format},           {"version", certificate_version},
+                  {"variables", certificate.variables},     {"locations", certificate.locations},
                   {"transitions", certificate.transitions}, {"sets", write(certificate.sets)},
                   {"targets", write(certificate.targets)}};
     json["formulas"] = std::move(formulas_);

@@ -90,8 +90,8 @@ class Scope {
 
   void require_end(const Configuration& end, std::size_t region, const StateSet& target) {
     refute("The end of the run lies in the last region and in the target",
-           fmt::format("(and {} (not (and {} {})))", to_smtlib(equal_to_point(end.values), point_), call("$region", region),
-                       to_smtlib(target[end.location], point_)));
+           fmt::format("(and {} (not (and {} {})))", to_smtlib(equal_to_point(end.values), point_),
+                       call("$region", region), to_smtlib(target[end.location], point_)));
   }
 
  private:
@@ -168,7 +168,8 @@ class Scope {
       const certify::Region& other = regions[*link.region];
       std::string lower = "false";
       for (std::size_t i = std::max(region.rank.size(), other.rank.size()); i-- > 0;) {
-        lower = fmt::format("(or (< (- 1) {0} {1}) (and (= {0} {1}) {2}))", measure(other, i), name(measure(region, i)), lower);
+        lower = fmt::format("(or (< (- 1) {0} {1}) (and (= {0} {1}) {2}))", measure(other, i), name(measure(region, i)),
+                            lower);
       }
       of_neighbour.insert(of_neighbour.end(), {call("$region", link.region), lower});
     } else {
@@ -197,7 +198,8 @@ std::string set_script(const Model& model, const certify::SetClaim& claim, const
   return std::move(scope).text();
 }
 
-std::string run_script(const Model& model, const certify::TargetClaim& claim, const Witness& run, const Budget& budget) {
+std::string run_script(const Model& model, const certify::TargetClaim& claim, const Witness& run,
+                       const Budget& budget) {
   Scope scope(model, fmt::format("The target of {} is reachable.", claim.property), budget);
   const Regions regions = regions_of(model, run, budget);
   scope.require_explained(regions, Direction::Forward);
@@ -221,8 +223,8 @@ std::string invariant_script(const Model& model, const HistoryInvariant& invaria
 }  // namespace
 
 std::string certificate_script(const Model& model, const Certificate& certificate, const Budget& budget) {
-  std::string text = comment(fmt::format("{}, version {}. It is valid if each check-sat answers unsat.", certificate_format,
-                                         certificate_version)) +
+  std::string text = comment(fmt::format("{}, version {}. It is valid if each check-sat answers unsat.",
+                                         certificate_format, certificate_version)) +
                      "(set-info :smt-lib-version 2.6)\n(set-option :print-success false)\n(set-logic ALL)\n";
   for (const certify::SetClaim& claim : certificate.sets) text += set_script(model, claim, budget);
   std::vector<HistoryInvariant> written;

@@ -110,7 +110,8 @@ class Checker {
  private:
   Flaw check_closure(const Model& model, const StateSet& set, Direction direction) {
     if (find_member(model, intersection(model.initial, complement(set)), prover_, budget_)) {
-      return direction == Direction::Forward ? "the set lacks an initial configuration" : "the set lacks a part of the goal";
+      return direction == Direction::Forward ? "the set lacks an initial configuration"
+                                             : "the set lacks a part of the goal";
     }
     const std::optional<TransitionId> escape = find_escape(model, set, direction, prover_, budget_);
     return escape ? "the set is not closed under " + model.transitions[*escape].name : Flaw();

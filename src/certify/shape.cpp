@@ -102,7 +102,8 @@ std::optional<std::string> find_misfit(const Model& model, const Certificate& ce
   if (certificate.locations != blank.locations) return "it is for a model with other locations";
   if (certificate.transitions != blank.transitions) return "it is for a model with other transitions";
   for (const SetClaim& claim : certificate.sets) {
-    if (claim.kind == SetClaim::Kind::PreStar && !fits(model, claim.goal)) return "pre*: its goal does not fit the model";
+    if (claim.kind == SetClaim::Kind::PreStar && !fits(model, claim.goal))
+      return "pre*: its goal does not fit the model";
     const Model subject = subject_of(claim, model, budget);
     for (std::size_t i = 0; i < claim.regions.size(); ++i) {
       budget.spend();

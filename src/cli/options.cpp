@@ -23,7 +23,8 @@ const std::map<std::string, Format> formats = {{"text", Format::Text},
                                                {"smt2", Format::Smt2},
                                                {"isl", Format::Isl},
                                                {"semilinear", Format::Semilinear},
-                                               {"ndd", Format::Ndd},{"mcc", Format::Mcc},
+                                               {"ndd", Format::Ndd},
+                                               {"mcc", Format::Mcc},
                                                {"ca", Format::SavedSet}};
 
 InputError usage_error(std::string_view cause) {

@@ -110,7 +110,8 @@ class ArmoiseReader {
         result = SetExpression::multiples(*vector, factor.text == "nat");
       } else {
         const Point number = set(factor).as_point().value_or(Point());
-        if (number.size() != 1 || number[0] == 0) source_.fail(factor.offset, "expected 'int', 'nat' or a number but 0");
+        if (number.size() != 1 || number[0] == 0)
+          source_.fail(factor.offset, "expected 'int', 'nat' or a number but 0");
         result = result.scaled(number[0]);
       }
     }

@@ -39,7 +39,8 @@ std::vector<Var> first_places(std::size_t count) {
 std::string pairs_by_position(const std::vector<std::string>& saved, const std::vector<std::string>& ours) {
   std::vector<std::string> pairs;
   for (std::size_t i = 0; i < ours.size(); ++i) {
-    pairs.push_back(fmt::format("{} is {}", saved[i].empty() ? fmt::format("#{}", i + 1) : ca_name(saved[i]), ca_name(ours[i])));
+    pairs.push_back(
+        fmt::format("{} is {}", saved[i].empty() ? fmt::format("#{}", i + 1) : ca_name(saved[i]), ca_name(ours[i])));
   }
   return fmt::to_string(fmt::join(pairs, ", "));
 }
@@ -102,7 +103,8 @@ std::optional<SetDifference> SetComparison::find_lacking(const StateSet& set, co
 std::optional<SetDifference> SetComparison::find_by_formulas(const StateSet& inside, const StateSet& outside,
                                                              const Budget& budget) const {
   Prover prover;
-  const std::optional<Configuration> found = find_member(model_, intersection(inside, complement(outside)), prover, budget);
+  const std::optional<Configuration> found =
+      find_member(model_, intersection(inside, complement(outside)), prover, budget);
   return found ? std::optional(SetDifference{found->values, found->location}) : std::nullopt;
 }
 

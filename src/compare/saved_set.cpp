@@ -25,10 +25,14 @@ struct SetFormat {
 };
 
 constexpr std::array text_formats = {
-    SetFormat{"ca", read_ca_set},       SetFormat{"json", read_json_set},
-    SetFormat{"smt2", read_smt2_set},   SetFormat{"isl", read_isl_set},
-    SetFormat{"semilinear", read_semilinear_set}, SetFormat{"ams", read_armoise},
-    SetFormat{"armoise", read_armoise}, SetFormat{"dot", read_lash_dot},
+    SetFormat{"ca", read_ca_set},
+    SetFormat{"json", read_json_set},
+    SetFormat{"smt2", read_smt2_set},
+    SetFormat{"isl", read_isl_set},
+    SetFormat{"semilinear", read_semilinear_set},
+    SetFormat{"ams", read_armoise},
+    SetFormat{"armoise", read_armoise},
+    SetFormat{"dot", read_lash_dot},
 };
 
 }  // namespace

@@ -40,8 +40,9 @@ Formula linear_sets(const Source& source, const Syntax& part, std::size_t dimens
 SavedSet read_semilinear_set(const Source& source, const Budget& budget) {
   require_known_version(source, "semilinear");
   const Syntax file = grammar::parse_semilinear(source, budget);
-  const auto set = std::ranges::find_if(
-      file.children, [](const Syntax& clause) { return clause.is_clause("set") && clause.children[0].text == "post*"; });
+  const auto set = std::ranges::find_if(file.children, [](const Syntax& clause) {
+    return clause.is_clause("set") && clause.children[0].text == "post*";
+  });
   if (set == file.children.end()) source.fail(0, "there is no 'set post*'");
   SavedSet saved;
   for (const Syntax& name : file.children[0].children) saved.variables.push_back(name.text);

@@ -47,7 +47,8 @@ class SmtTermReader {
   Deep read(const Syntax& expression) {
     if (expression.is_clause("let")) return with_bindings(expression);
     if (expression.kind == Syntax::Kind::Name) {
-      if (expression.text == "true" || expression.text == "false") return {Formula::constant(expression.text == "true")};
+      if (expression.text == "true" || expression.text == "false")
+        return {Formula::constant(expression.text == "true")};
       const std::vector<Deep>& meanings = bound_[without_bars(expression.text)];
       if (meanings.empty()) source_.fail(expression.offset, fmt::format("unknown formula {}", cited(expression.text)));
       return meanings.back();
@@ -62,7 +63,8 @@ class SmtTermReader {
       depth = std::max(depth, part.depth + 1);
     }
     if (depth > max_definition_depth) {
-      source_.fail(expression.offset, fmt::format("formulas build on one another more than {} deep", max_definition_depth));
+      source_.fail(expression.offset,
+                   fmt::format("formulas build on one another more than {} deep", max_definition_depth));
     }
     if (head == "not" && operands.size() != 1) source_.fail(expression.offset, "'not' takes one formula");
     if (head == "not") return {!operands[0], depth};
@@ -165,7 +167,8 @@ SavedSet read_smt2_set(const Source& source, const Budget& budget) {
   }
   while (const auto part = reader.find(fmt::format("$post_star_{}", saved.formulas.size()))) {
     budget.spend();
-    saved.locations.push_back(comment_after(source, fmt::format("location {} is ", saved.formulas.size())).value_or(""));
+    saved.locations.push_back(
+        comment_after(source, fmt::format("location {} is ", saved.formulas.size())).value_or(""));
     saved.formulas.push_back(*part);
   }
   if (saved.formulas.empty()) {

@@ -167,8 +167,9 @@ std::vector<SetSize::Case> cases_of(std::string_view answer, const Model& model,
   for (const auto range : answer | std::views::split(std::string_view("; "))) {
     const std::string_view piece(range.begin(), range.end());
     const std::size_t colon = piece.find(" : ");
-    cases.push_back({with_names(without_outer_parentheses(piece.substr(0, colon)), model, parameters),
-                     colon == std::string_view::npos ? "true" : with_names(piece.substr(colon + 3), model, parameters)});
+    cases.push_back(
+        {with_names(without_outer_parentheses(piece.substr(0, colon)), model, parameters),
+         colon == std::string_view::npos ? "true" : with_names(piece.substr(colon + 3), model, parameters)});
   }
   return cases;
 }

@@ -104,7 +104,8 @@ void bound_by_coverability(Ledger& ledger, const Budget& budget) {
       for (Follower& follower : followers) follower.see(graph.label(labels), ledger);
     }
     for (; edges < graph.edges().size(); ++edges) {
-      if (const auto fired = std::exchange(unfired[graph.edges()[edges].transition], {})) ledger.report_firing(*fired, true);
+      if (const auto fired = std::exchange(unfired[graph.edges()[edges].transition], {}))
+        ledger.report_firing(*fired, true);
     }
   } while (graph.expand(budget));
   if (!graph.is_complete()) return;
@@ -116,7 +117,8 @@ void bound_by_coverability(Ledger& ledger, const Budget& budget) {
   }
   for (std::size_t i = 0; i < ledger.transitions().size(); ++i) {
     const std::vector<TransitionId>& copies = ledger.transitions()[i].copies;
-    if (std::ranges::all_of(copies, [&](TransitionId id) { return unfired[id].has_value(); })) ledger.report_firing(i, false);
+    if (std::ranges::all_of(copies, [&](TransitionId id) { return unfired[id].has_value(); }))
+      ledger.report_firing(i, false);
   }
 }
 
@@ -124,7 +126,8 @@ void bound_on_slices(Ledger& ledger, const Budget& budget) {
   std::vector<std::size_t> open(ledger.quantities().size());
   std::iota(open.begin(), open.end(), 0);
   for (Work work = first_round_on_slices; !open.empty(); work *= 4) {
-    std::erase_if(open, [&](auto i) { return ledger.entry(i).is_settled() || !bound_on_slice(ledger, i, work, budget); });
+    std::erase_if(open,
+                  [&](auto i) { return ledger.entry(i).is_settled() || !bound_on_slice(ledger, i, work, budget); });
   }
 }
 

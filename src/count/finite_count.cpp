@@ -23,7 +23,8 @@ std::optional<Counted> count_by_diagram(const Model& model, bool may_reduce, con
   for (const std::optional<Integer>& value : space->maxima(variables)) largest.push_back(*value);
   const std::optional<Multiplicities> weights = multiplicities(*reduction, largest, budget);
   if (!weights) return std::nullopt;
-  return Counted{weights->factor * space->count(weights->tables), {"diagram", after_reduction(*reduction, origin.argument)}};
+  return Counted{weights->factor * space->count(weights->tables),
+                 {"diagram", after_reduction(*reduction, origin.argument)}};
 }
 
 std::optional<Counted> count_by_search(const Model& model, const Budget& budget) {

@@ -89,7 +89,8 @@ class Inquiry {
     for (std::size_t i = 0; i < open_.size(); ++i) {
       open_[i].is_live = answers[i].kind == TargetAnswer::Kind::Unreachable;
       if (answers[i].kind != TargetAnswer::Kind::Reached || !open_[i].is_exact) continue;
-      return Liveness{{{open_[i].name, answers[i].witness}}, {answers[i].origin.engine, "a run leaves pre* of a guard"}};
+      return Liveness{{{open_[i].name, answers[i].witness}},
+                      {answers[i].origin.engine, "a run leaves pre* of a guard"}};
     }
     std::erase_if(open_, [](const Prospect& prospect) { return prospect.is_live; });
     return std::nullopt;

@@ -130,7 +130,8 @@ std::optional<Maximum> maximum_on(const Model& model, const StateSet& set, const
   Maximiser maximiser(model, term, parameters, budget);
   bool is_empty = true;
   for (const Formula& part : set) {
-    while (const std::optional<Point> point = prover.find_point(part && !maximiser.matched(), model.dimension(), budget)) {
+    while (const std::optional<Point> point =
+               prover.find_point(part && !maximiser.matched(), model.dimension(), budget)) {
       is_empty = false;
       maximiser.add_piece(PieceAround(*point).of(part), *point);
     }

@@ -57,7 +57,8 @@ bool ask_once(Ledger& ledger, const AskTargets& ask, std::size_t turn, const Bud
       some_of(ledger.transitions().size(), [&](std::size_t i) { return ledger.fires(i) == Fires::Unknown; });
   for (const std::size_t i : transitions) targets.push_back(enabling_set(model, ledger.transitions()[i], budget));
   std::vector<std::pair<std::size_t, Integer>> asked;
-  for (const std::size_t i : some_of(ledger.quantities().size(), [&](auto j) { return !ledger.entry(j).is_settled(); })) {
+  for (const std::size_t i :
+       some_of(ledger.quantities().size(), [&](auto j) { return !ledger.entry(j).is_settled(); })) {
     for (const Integer& value : values_to_ask(ledger.entry(i))) {
       asked.emplace_back(i, value);
       targets.push_back(everywhere(model, at_least(ledger.quantities()[i], value)));
@@ -110,7 +111,8 @@ void bound_by_state_equation(Ledger& ledger, const Budget& budget) {
 }
 
 void bound_by_asking(Ledger& ledger, const AskTargets& ask, const Budget& budget) {
-  const std::size_t turns_for_all = 1 + std::max(ledger.quantities().size(), ledger.transitions().size()) / most_subjects;
+  const std::size_t turns_for_all =
+      1 + std::max(ledger.quantities().size(), ledger.transitions().size()) / most_subjects;
   Work work = first_round_of_questions;
   for (std::size_t turn = 0, hopeless = 0; hopeless < turns_for_all; ++turn) {
     const Budget part = budget.for_work(work);

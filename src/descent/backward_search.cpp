@@ -27,10 +27,12 @@ Path path_to(StateId id, const std::vector<Node>& nodes, const StateTable& table
 }
 
 /// Whether the state only adds tokens to one of its nearest ancestors. A pump like that can go on for ever.
-bool is_pumped(StateView state, StateId parent, const std::vector<Node>& nodes, const StateTable& table, State& buffer) {
+bool is_pumped(StateView state, StateId parent, const std::vector<Node>& nodes, const StateTable& table,
+               State& buffer) {
   for (int generation = 0; generation < generations_of_a_pump; ++generation, parent = nodes[parent].parent) {
     table.read(parent, buffer);
-    if (location_of(state) == location_of(buffer) && std::ranges::equal(state, buffer, std::greater_equal())) return true;
+    if (location_of(state) == location_of(buffer) && std::ranges::equal(state, buffer, std::greater_equal()))
+      return true;
     if (parent == 0) break;
   }
   return false;
@@ -56,8 +58,8 @@ BackwardResult search_backwards(Reverser& reverser, StateView start, const Backw
     table.read(parent, state);
     std::optional<StateId> goal;
     const std::size_t known = table.size();
-    is_complete &=
-        reverser.for_each_predecessor(state, query.breadth, query.least_trust, [&](TransitionId by, Count times, StateView next) {
+    is_complete &= reverser.for_each_predecessor(
+        state, query.breadth, query.least_trust, [&](TransitionId by, Count times, StateView next) {
           if (goal && nodes[*goal].times == 1) return;
           const auto [id, is_new] = table.insert(next);
           if (!is_new) return;

@@ -25,7 +25,8 @@ Candidate::Candidate(const Model& model, const Samples& samples)
 
 bool Candidate::contains(StateView state, Trust least) const {
   const Place& place = places_[location_of(state)];
-  return std::ranges::all_of(place.cuts, [&](const Cut& cut) { return cut.trust < least || cut.test.evaluate(state); }) &&
+  return std::ranges::all_of(place.cuts,
+                             [&](const Cut& cut) { return cut.trust < least || cut.test.evaluate(state); }) &&
          place.in_lattice.evaluate(state);
 }
 
@@ -82,7 +83,8 @@ void Candidate::confirm_cuts() {
 
 void Candidate::retract_doubtful_cuts() {
   for (Location location = 0; location < places_.size(); ++location) {
-    if (std::erase_if(places_[location].cuts, [](const Cut& cut) { return cut.trust == Trust::Doubtful; }) > 0) rebuild(location);
+    if (std::erase_if(places_[location].cuts, [](const Cut& cut) { return cut.trust == Trust::Doubtful; }) > 0)
+      rebuild(location);
   }
 }
 

@@ -27,7 +27,8 @@ class Distance {
   std::int64_t operator()(StateView state) const {
     std::int64_t sum = location_of(state) == location_ ? 0 : 2;
     for (const SmallTerm& slack : slacks_) {
-      if (const std::int64_t value = slack.evaluate(state.data()); value >= 0) sum += std::min(2 + value, most_per_case);
+      if (const std::int64_t value = slack.evaluate(state.data()); value >= 0)
+        sum += std::min(2 + value, most_per_case);
     }
     for (const CompiledFormula& test : others_) sum += test.evaluate(state) ? 2 : 0;
     return sum;
@@ -86,7 +87,8 @@ bool search_from(StateId start, const Challenge& challenge, const Distance& dist
 
 }  // namespace
 
-bool refute(const Challenge& challenge, const Machine& machine, Samples& samples, Random& random, const Budget& budget) {
+bool refute(const Challenge& challenge, const Machine& machine, Samples& samples, Random& random,
+            const Budget& budget) {
   const Distance distance(challenge.location, challenge.clause);
   for (std::size_t left = starts; left > 0 && samples.size() > 0; --left) {
     std::vector<StateId> drawn(draws_per_start);

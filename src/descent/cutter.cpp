@@ -47,7 +47,8 @@ Formula Cutter::Cut::clause() const {
   return any_of(std::move(cases));
 }
 
-Cutter::Cutter(const Model& model, const Samples& samples) : model_(model), samples_(samples), vocabulary_(model), largest_constant_(largest_constant(model)) {}
+Cutter::Cutter(const Model& model, const Samples& samples)
+    : model_(model), samples_(samples), vocabulary_(model), largest_constant_(largest_constant(model)) {}
 
 std::optional<Formula> Cutter::structural_clause(StateView point, const Budget& budget) {
   turn_to(point, budget);
@@ -67,7 +68,8 @@ std::optional<Formula> Cutter::structural_clause(StateView point, const Budget& 
   return clause;
 }
 
-Formula Cutter::clause_against(StateView point, std::span<const State> sources, std::span<const State> misses, const Budget& budget) {
+Formula Cutter::clause_against(StateView point, std::span<const State> sources, std::span<const State> misses,
+                               const Budget& budget) {
   turn_to(point, budget);
   const Point values = to_configuration(point).values;
   Literals literals = vocabulary_.literals_at(values);
@@ -144,7 +146,9 @@ void Cutter::favour_common(Literals& literals, std::span<const State> sources, c
   for (Literal& literal : literals) {
     const CompiledFormula& test = column_of(literal.test).test;
     const auto failures = std::ranges::count_if(sources, [&](const State& source) { return !test.evaluate(source); });
-    if (failures > 0) literal.cost += cost_of_cutting_a_source + static_cast<int>(cost_of_cutting_all_sources * failures / std::ssize(sources));
+    if (failures > 0)
+      literal.cost +=
+          cost_of_cutting_a_source + static_cast<int>(cost_of_cutting_all_sources * failures / std::ssize(sources));
   }
   std::ranges::stable_sort(literals, {}, &Literal::cost);
 }
@@ -246,7 +250,8 @@ std::optional<Cutter::Cut> Cutter::conditional_cut(Literals literals, const Sepa
   }
   // Any few samples obey some linear law.
   const std::size_t evidence = members(inside).size();
-  return evidence == 0 || evidence >= least_samples_per_variable * model_.dimension() ? std::optional(cut) : std::nullopt;
+  return evidence == 0 || evidence >= least_samples_per_variable * model_.dimension() ? std::optional(cut)
+                                                                                      : std::nullopt;
 }
 
 }  // namespace flatacc::descent

@@ -26,7 +26,8 @@ class Cutter {
   std::optional<Formula> structural_clause(StateView point, const Budget& budget);
   /// A clause that fails at the point, which is no sample, and holds at every sample of its location.
   /// It prefers the clause that fails at most of the point's `sources`, and then at most of the `misses`.
-  Formula clause_against(StateView point, std::span<const State> sources, std::span<const State> misses, const Budget& budget);
+  Formula clause_against(StateView point, std::span<const State> sources, std::span<const State> misses,
+                         const Budget& budget);
 
  private:
   /// A set of samples.

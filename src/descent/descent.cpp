@@ -45,7 +45,7 @@ struct Attempt {
   /// For each location, what the retreats explained when they were learned.
   std::map<Location, std::vector<CompiledFormula>> explained;
   StateId next_seed = 0;
-  Work work = 0;  ///< spent on retreats in this turn
+  Work work = 0;            ///< spent on retreats in this turn
   bool is_in_force = true;  ///< no reachable point has been found without a way down
 };
 

@@ -14,7 +14,8 @@ std::optional<Path> imitate(Reverser& reverser, StateView start, Path path, std:
                             const BackwardQuery& query, const Budget& budget) {
   budget.spend(1 + example.size() / 2);
   for (const Hop& hop : example) {
-    std::optional<State> before = reverser.take_back_like(hop, path.empty() ? start : path.back().before, query.least_trust);
+    std::optional<State> before =
+        reverser.take_back_like(hop, path.empty() ? start : path.back().before, query.least_trust);
     if (!before) continue;
     path.push_back({hop.transition, hop.times, std::move(*before)});
     if (query.is_goal(path.back().before)) return path;

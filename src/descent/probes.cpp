@@ -39,7 +39,8 @@ std::vector<State> near_misses(const Model& model, const Samples& samples, std::
     for (std::int64_t steps = random.between(1, most_steps); steps > 0; --steps) {
       const StateId moved = random.below(1 + random.below(samples.size()));
       const State& parent = samples[samples.edge(moved) ? samples.edge(moved)->parent : 0];
-      if (auto next = shifted(model, point, parent, samples[moved], random.one_in(2) ? 1 : -1)) point = std::move(*next);
+      if (auto next = shifted(model, point, parent, samples[moved], random.one_in(2) ? 1 : -1))
+        point = std::move(*next);
     }
     if (!samples.find(point) && seen.insert(point).second) misses.push_back(std::move(point));
   }

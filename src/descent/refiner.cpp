@@ -128,7 +128,8 @@ void Refiner::cut_away(const State& state, std::span<const State> sources, Trust
   for (std::size_t tries = 1; !samples_.find(state); ++tries) {
     challenge.clause = cutter_.clause_against(state, sources, misses_, budget);
     // Challenges begin once a guess has been wrong. Most small protocols never get that far.
-    if (!candidate_.has_been_wrong() || tries == most_challenges || !refute(challenge, machine_, samples_, random_, budget)) {
+    if (!candidate_.has_been_wrong() || tries == most_challenges ||
+        !refute(challenge, machine_, samples_, random_, budget)) {
       candidate_.cut(state, challenge.clause, trust, misses_);
       break;
     }

@@ -136,7 +136,8 @@ std::optional<Leg> Reverser::repeated(StateView start, std::span<const Hop> hops
     const Formula& atom = (*atoms)[i];
     Integer rate = 0;
     for (const auto& [x, amount] : leg.shift) rate += amount * atom.term().coefficient(x);
-    if (i < needed && (!atom.evaluate(values) || (atom.kind() == Formula::Kind::Zero && rate != 0))) return std::nullopt;
+    if (i < needed && (!atom.evaluate(values) || (atom.kind() == Formula::Kind::Zero && rate != 0)))
+      return std::nullopt;
     if (rate.sign() <= 0) continue;
     // A condition of the round must hold where the last one begins, and a known atom where it ends.
     const Term most = floor_div(atom.term(), rate) + (i < needed ? 1 : 0);

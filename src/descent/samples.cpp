@@ -84,8 +84,8 @@ void Samples::add_walk(StateId source, std::size_t steps, const Budget& budget) 
     std::uint64_t best = 0;
     const bool prefers_rare = taste % 4 == 0;
     machine_.for_each_successor(states_[source], [&](TransitionId transition, StateView next) {
-      const std::uint64_t dislike = prefers_rare ? 1 + firings_[transition]
-                                                 : 1U << (combine_hashes(taste, transition) % degrees_of_dislike);
+      const std::uint64_t dislike =
+          prefers_rare ? 1 + firings_[transition] : 1U << (combine_hashes(taste, transition) % degrees_of_dislike);
       const std::uint64_t draw = random_.next() / dislike;
       if (draw < best) return;
       best = draw;

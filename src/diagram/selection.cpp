@@ -78,7 +78,8 @@ class Selector {
   Node compute(Node set, const Formula& formula) {
     if (formula.is_atom()) {
       forest_.spend(order_.size() / 8);
-      return AtomFilter(forest_, *LevelSum::from(formula.term(), order_), formula.kind() == Formula::Kind::Zero).run(set);
+      return AtomFilter(forest_, *LevelSum::from(formula.term(), order_), formula.kind() == Formula::Kind::Zero)
+          .run(set);
     }
     const bool is_conjunction = formula.kind() == Formula::Kind::And;
     Node rest = set;  // satisfies all the operands so far, or none of them

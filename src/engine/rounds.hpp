@@ -12,7 +12,7 @@ struct Attempt {
   std::size_t target;
   unsigned round;  ///< from 0
   Work allowance;
-  Budget budget;   ///< ends with the round; a proof is checked on the engine's own budget
+  Budget budget;  ///< ends with the round; a proof is checked on the engine's own budget
 };
 
 /// Attempts each open target again until it is answered, or an attempt returns without running out of work.

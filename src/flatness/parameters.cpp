@@ -88,7 +88,8 @@ class SymbolicRun {
 
   /// What a cycle adds, if it only adds constants and its guards are convex.
   std::optional<std::map<Var, Integer>> shift_of(const Word& word) const {
-    if (word.empty() || model_.transitions[word.front()].from != model_.transitions[word.back()].to) return std::nullopt;
+    if (word.empty() || model_.transitions[word.front()].from != model_.transitions[word.back()].to)
+      return std::nullopt;
     const auto is_convex = [](const Formula& part) { return part.is_atom() && part.term().is_linear(); };
     std::map<Var, Integer> shift;
     for (const TransitionId id : word) {

@@ -21,7 +21,11 @@ using Component = CellGraph::Component;
 class Abstraction {
  public:
   Abstraction(const FairSystem& system, const Automaton& automaton, const StateSet& starts, InvariantSolver& solver)
-      : system_(system), model_(system.model()), automaton_(automaton), solver_(solver), graph_(system, automaton, starts, solver) {}
+      : system_(system),
+        model_(system.model()),
+        automaton_(automaton),
+        solver_(solver),
+        graph_(system, automaton, starts, solver) {}
 
   Refutation run(std::size_t most_splits) {
     const std::size_t most_cells = cells_.size() + most_splits;
@@ -115,7 +119,8 @@ class Abstraction {
     }
     for (const std::size_t i : component.links) links_[i].arc.condition.for_each_node(list);
     solver_.budget().spend(10 * component.links.size());
-    return std::ranges::any_of(predicates, [&](const Formula& p) { return graph_.split(component, everywhere(model_, p)); });
+    return std::ranges::any_of(predicates,
+                               [&](const Formula& p) { return graph_.split(component, everywhere(model_, p)); });
   }
 
   Regions recurrent() const {

@@ -6,8 +6,9 @@
 
 namespace flatacc::ltl {
 
-CellGraph::CellGraph(const FairSystem& system, const Automaton& automaton, const StateSet& starts, InvariantSolver& solver)
- : system_(system), model_(system.model()), automaton_(automaton), starts_(starts), solver_(solver) {
+CellGraph::CellGraph(const FairSystem& system, const Automaton& automaton, const StateSet& starts,
+                     InvariantSolver& solver)
+    : system_(system), model_(system.model()), automaton_(automaton), starts_(starts), solver_(solver) {
   for (const Phase phase : automaton.initial) {
     for (Location location = 0; location < starts.size(); ++location) {
       if (starts[location].is_false()) continue;

@@ -70,8 +70,8 @@ std::optional<Cycle> pumped_cycle(const FairSystem& system, const Automaton& aut
     const Configuration start = to_configuration(state);
     std::vector<Step> word;
     for (auto hop = first; hop != path.end(); ++hop) {
- word.push_back(system.machine().step_to(hop->move.transition, product.end_of(*hop)));
-}
+      word.push_back(system.machine().step_to(hop->move.transition, product.end_of(*hop)));
+    }
     if (can_be_pumped(system, automaton.atoms, start, word, budget)) {
       return Cycle{{path.begin(), first}, {first, path.end()}};
     }

@@ -9,18 +9,18 @@ constexpr std::size_t transitions_per_unit_of_work = 48;
 
 }  // namespace
 
-ProductGraph::ProductGraph(const FairSystem& system, const Automaton& automaton, Reductions& reductions, std::uint64_t seed,
-          const Budget& budget)
-      : system_(system),
-        machine_(system.machine()),
-        automaton_(automaton),
-        reductions_(reductions),
-        budget_(budget),
-        steering_(system.model(), seed),
-        table_(system.model().dimension() + 2),
-        phases_(automaton.edges.size()),
-        atoms_(automaton.atoms.size()),
-        valuation_(automaton.atoms.size()) {}
+ProductGraph::ProductGraph(const FairSystem& system, const Automaton& automaton, Reductions& reductions,
+                           std::uint64_t seed, const Budget& budget)
+    : system_(system),
+      machine_(system.machine()),
+      automaton_(automaton),
+      reductions_(reductions),
+      budget_(budget),
+      steering_(system.model(), seed),
+      table_(system.model().dimension() + 2),
+      phases_(automaton.edges.size()),
+      atoms_(automaton.atoms.size()),
+      valuation_(automaton.atoms.size()) {}
 
 Node ProductGraph::add(State state, Phase phase) {
   next_ = std::move(state);

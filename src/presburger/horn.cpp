@@ -124,7 +124,8 @@ class Query {
     }
     if (answer == Z3_L_UNDEF) {
       const std::string_view error = Z3_get_error_msg(z3_, Z3_get_error_code(z3_));
-      const bool ran_out = error.find("resource") != std::string_view::npos || error.find("cancel") != std::string_view::npos;
+      const bool ran_out =
+          error.find("resource") != std::string_view::npos || error.find("cancel") != std::string_view::npos;
       budget.spend(ran_out ? most_work + 1 : 0);
       give_up();
     }
@@ -177,7 +178,8 @@ class Query {
     return {std::move(formulas), {}};
   }
 
-  /// The proof is a chain: each step has the clause first, the fact that it derives last, and between them the last step.
+  /// The proof is a chain: each step has the clause first, the fact that it derives last, and between them the last
+  /// step.
   HornAnswer derivation() {
     HornAnswer answer;
     for (Z3_ast step = expressions_.keep(Z3_fixedpoint_get_answer(z3_, engine_)); step != nullptr;) {

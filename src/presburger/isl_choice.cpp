@@ -51,7 +51,8 @@ std::vector<Substitution> choose_least(const Formula& formula, std::span<const V
   std::vector<Var> visible = all_of(parts).variables();
   std::erase_if(visible, is_hidden);
 
-  // Between the visible and the hidden variables stands a bound on how negative these are, so that a least point exists.
+  // Between the visible and the hidden variables stands a bound on how negative these are, so that a least point
+  // exists.
   Substitution packing;
   for (Var i = 0; i < visible.size(); ++i) packing.emplace(visible[i], Term::variable(i));
   const Term depth = Term::variable(visible.size());

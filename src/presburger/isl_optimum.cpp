@@ -21,7 +21,8 @@ Term floor_of(const Context& context, isl_aff* expression) {
     for (int i = 0; i < isl_aff_dim(owned.get(), type); ++i) {
       const Integer factor = Raw::integer(context, isl_aff_get_coefficient_val(owned.get(), type, i));
       if (factor == 0) continue;
-      sum = sum + factor * (type == isl_dim_in ? Term::variable(i) : floor_of(context, isl_aff_get_div(owned.get(), i)));
+      sum =
+          sum + factor * (type == isl_dim_in ? Term::variable(i) : floor_of(context, isl_aff_get_div(owned.get(), i)));
     }
   }
   return floor_div(sum, divisor);

@@ -97,7 +97,8 @@ void remove_irrelevant_parts(WorkingNet& net, const Purpose& purpose) {
       fresh.pop_back();
       for (const MoveId id : net.moves_at(place)) {
         const Arc arc = net.move(id).arc(place);
-        const bool helps = arc.give > arc.take ? is_needed[place] : arc.give < arc.take && net.places[place].wants_fewer;
+        const bool helps =
+            arc.give > arc.take ? is_needed[place] : arc.give < arc.take && net.places[place].wants_fewer;
         if (!helps || matters[id]) continue;
         matters[id] = true;
         for (const Arc& input : net.move(id).arcs) {
@@ -125,7 +126,8 @@ void remove_self_loop_places(WorkingNet& net, const Purpose& purpose) {
     const Integer tokens = *net.places[x].tokens;
     const auto is_dead = [&](MoveId id) { return net.move(id).arc(x).take > tokens; };
     const std::vector<MoveId>& moves = net.moves_at(x);
-    if (!std::ranges::all_of(moves, [&](MoveId id) { return is_self_loop(net.move(id).arc(x)) || is_dead(id); })) continue;
+    if (!std::ranges::all_of(moves, [&](MoveId id) { return is_self_loop(net.move(id).arc(x)) || is_dead(id); }))
+      continue;
     if (purpose.liveness && tokens > 1) continue;
     if ((purpose.liveness || purpose.runs) && std::ranges::any_of(moves, is_dead)) continue;
     for (const MoveId id : moves) {

@@ -51,7 +51,8 @@ Witness original_run(const Reduction& reduction, const Model& original, const Wi
   }
   for (const Step& step : witness.steps) {
     Step& expanded = run.steps.emplace_back(Step{.times = step.times});
-    for (const TransitionId letter : step.word) std::ranges::copy(reduction.words[letter], back_inserter(expanded.word));
+    for (const TransitionId letter : step.word)
+      std::ranges::copy(reduction.words[letter], back_inserter(expanded.word));
     for (const auto& [x, value] : step.choices) expanded.choices.emplace(reduction.kept[x], value);
   }
 

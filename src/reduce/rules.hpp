@@ -16,7 +16,8 @@ void fuse_parallel_transitions(WorkingNet& net, const Purpose& purpose);
 void fuse_in_series(WorkingNet& net, const Purpose& purpose);
 
 /// In the order in which a round makes them.
-constexpr std::array passes = {remove_dead_transitions,   remove_irrelevant_parts,      remove_self_loop_places, fuse_parallel_places,
-                               fuse_parallel_transitions, remove_self_loop_transitions, fuse_in_series};
+constexpr std::array passes = {remove_dead_transitions, remove_irrelevant_parts,   remove_self_loop_places,
+                               fuse_parallel_places,    fuse_parallel_transitions, remove_self_loop_transitions,
+                               fuse_in_series};
 
 }  // namespace flatacc::reducing

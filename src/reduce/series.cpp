@@ -39,7 +39,8 @@ void replace(WorkingNet& net, const Surroundings& around, std::vector<Move> fuse
 }
 
 /// The tokens wait in `home`. They are fetched just before a move takes them, and returned as soon as it gives them.
-bool merge_into(WorkingNet& net, const Surroundings& around, Var home, MoveId fetch_id, std::optional<MoveId> return_id) {
+bool merge_into(WorkingNet& net, const Surroundings& around, Var home, MoveId fetch_id,
+                std::optional<MoveId> return_id) {
   const Var place = around.place;
   const Integer tokens = *net.places[place].tokens;
   if (net.places[home].is_watched() || (tokens != 0 && (!return_id || !net.places[home].tokens))) return false;
@@ -86,7 +87,8 @@ bool merge_chain(WorkingNet& net, const Surroundings& around, const Purpose& pur
 bool may_pair(WorkingNet& net, const Surroundings& around, const Purpose& purpose) {
   const std::size_t givers = around.givers.size();
   const std::size_t takers = around.takers.size();
-  if (purpose.set || net.places[around.place].wants_more || takers == 0 || (purpose.liveness && givers == 0)) return false;
+  if (purpose.set || net.places[around.place].wants_more || takers == 0 || (purpose.liveness && givers == 0))
+    return false;
   if (givers * takers > givers + takers || net.moves_at(around.place).size() != givers + takers) return false;
   // With larger weights the place is not safe, and the reduced net may be.
   return !purpose.liveness || std::ranges::all_of(net.moves_at(around.place), [&](MoveId id) {

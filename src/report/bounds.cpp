@@ -30,7 +30,8 @@ std::string list_line(const char* heading, std::vector<std::string> names) {
 }  // namespace
 
 std::string section_text(const BoundsResult& section, const Model& model, const Budget& /*budget*/) {
-  std::string text = line_with_grounds(section.reason.empty() ? "bounds: exact" : "bounds: partly known", section.reason);
+  std::string text =
+      line_with_grounds(section.reason.empty() ? "bounds: exact" : "bounds: partly known", section.reason);
   std::size_t width = 0;
   for (const auto& [x, entry] : section.variables) width = std::max(width, ca_name(model.variables[x].name).size());
   for (const auto& [x, entry] : section.variables) {

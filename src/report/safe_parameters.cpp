@@ -65,7 +65,9 @@ std::string verdict_text(const ParameterVerdict& verdict, const Formula& allowed
   for (const Var x : parameters_of(model)) {
     values.push_back(fmt::format("{} = {}", ca_name(model.variables[x].name), (*verdict.failing)[x]));
   }
-  const char* label = verdict.is_exact ? "least failing" : verdict.is_least ? "least failing      " : "least known failing";
+  const char* label = verdict.is_exact   ? "least failing"
+                      : verdict.is_least ? "least failing      "
+                                         : "least known failing";
   return lines + fmt::format("  {}  {}\n", label, fmt::join(values, " and "));
 }
 

@@ -68,8 +68,10 @@ int wait_for(pid_t child, const Budget& budget) {
 std::optional<std::filesystem::path> find_program(const std::string& name) {
   const char* path = std::getenv("PATH");
   std::error_code no_link;
-  const std::filesystem::path prefix = std::filesystem::read_symlink("/proc/self/exe", no_link).parent_path().parent_path();
-  std::istringstream directories(fmt::format("{}/lib/flatacc/{}/bin:{}:{}", prefix.string(), name, FLATACC_DEPENDENCY_PROGRAMS, path != nullptr ? path : ""));
+  const std::filesystem::path prefix =
+      std::filesystem::read_symlink("/proc/self/exe", no_link).parent_path().parent_path();
+  std::istringstream directories(fmt::format("{}/lib/flatacc/{}/bin:{}:{}", prefix.string(), name,
+                                             FLATACC_DEPENDENCY_PROGRAMS, path != nullptr ? path : ""));
   for (std::string directory; std::getline(directories, directory, ':');) {
     std::filesystem::path candidate = std::filesystem::path(directory) / name;
     if (!directory.empty() && access(candidate.c_str(), X_OK) == 0) return candidate;

@@ -29,8 +29,9 @@ std::vector<Engine> verdict_engines() {
 }
 
 void require_evidence(std::vector<Engine>& engines) {
-  std::erase_if(engines,
-                [](const Engine& engine) { return engine.name == threshold_engine || engine.name == "diagram" || engine.name == "k-induction"; });
+  std::erase_if(engines, [](const Engine& engine) {
+    return engine.name == threshold_engine || engine.name == "diagram" || engine.name == "k-induction";
+  });
   for (Engine& engine : engines) {
     if (engine.name == "search") engine.run = search_breadth_first_with_evidence;
     if (engine.name == "directed") engine.run = search_directed_for_runs;

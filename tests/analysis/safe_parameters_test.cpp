@@ -14,7 +14,8 @@ std::string random_family(std::uint64_t seed) {
   std::string text = "parameters n, m; counters a, b, c; init: a = n and b = m;";
   for (const char* pair : {"ab", "bc", "ac"}) {
     const auto taken = 1 + random.below(3);
-    text += fmt::format("transition {}: do {} -= {}, {} += {};", pair, pair[0], taken, pair[1], 1 + random.below(taken));
+    text +=
+        fmt::format("transition {}: do {} -= {}, {} += {};", pair, pair[0], taken, pair[1], 1 + random.below(taken));
   }
   return text + fmt::format("never bad: c >= {} and b = {};", 1 + random.below(3), random.below(2));
 }

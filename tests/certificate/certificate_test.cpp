@@ -32,7 +32,9 @@ TEST(Certificate, OfEachExampleIsValidForTheCheckerAndForASolver) {
     const Document document = load_document("examples/" + name, {}, Budget());
     const Certificate certificate = certified(document, "auto");
     EXPECT_EQ(certificate.sets.size(), 1U) << name;
-    EXPECT_EQ(std::ssize(certificate.targets), std::ranges::count_if(document.properties, &Property::is_about_reachability)) << name;
+    EXPECT_EQ(std::ssize(certificate.targets),
+              std::ranges::count_if(document.properties, &Property::is_about_reachability))
+        << name;
     EXPECT_TRUE(is_valid(document.model, certificate)) << name;
     EXPECT_TRUE(solver_accepts(document.model, certificate)) << name;
   }
@@ -62,7 +64,8 @@ void mutate(Certificate& certificate, Random& random, std::size_t dimension) {
 TEST(Certificate, IsRefusedOnceItClaimsAnotherSet) {
   int refused = 0;
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
-    const Document document{.model = random_member(seed % 4 < 2 ? SystemClass::FlatGraph : SystemClass::Bpp, seed).model()};
+    const Document document{.model =
+                                random_member(seed % 4 < 2 ? SystemClass::FlatGraph : SystemClass::Bpp, seed).model()};
     const Model& model = document.model;
     const Certificate sound = certified(document, seed % 2 == 0 ? "descent" : "accelerate");
     ASSERT_TRUE(is_valid(model, sound)) << describe(model);
@@ -88,7 +91,8 @@ TEST(Certificate, IsRefusedIfItsInvariantOrItsRunIsFalse) {
   const Document safe = load_document("examples/mutex.ca", {}, Budget());
   for (const char* invariant : {"critical <= 1", "critical + lock = 1 and n >= 2", "true"}) {
     Certificate changed = blank_certificate(safe.model);
-    changed.targets.push_back({"crowded", safe.properties[0].condition, HistoryInvariant{.set = set_of(safe, invariant)}});
+    changed.targets.push_back(
+        {"crowded", safe.properties[0].condition, HistoryInvariant{.set = set_of(safe, invariant)}});
     EXPECT_FALSE(is_valid(safe.model, changed)) << invariant;
     EXPECT_FALSE(solver_accepts(safe.model, changed)) << invariant;
   }

@@ -13,8 +13,9 @@ constexpr TransitionId down = 1;
 /// Whether the lasso from x = 0 is a counterexample to the first property that `statements` have.
 bool refutes(const std::string& statements, const std::vector<Step>& stem, const Integer& end,
              const std::vector<Step>& loop) {
-  const Document document = read_document(
-      "counters x; init: x = 0; transition up: do x += 1; transition down: do x -= 1;" + statements, "m.ca", {}, Budget());
+  const Document document =
+      read_document("counters x; init: x = 0; transition up: do x += 1; transition down: do x -= 1;" + statements,
+                    "m.ca", {}, Budget());
   const Lasso lasso{{{0, {0}}, stem, {0, {end}}}, loop};
   return is_counterexample(document.model, document.fairness, document.properties[0].ltl, lasso, Budget());
 }

@@ -54,7 +54,8 @@ TEST(SavedSet, MatchesByNameBeforePosition) {
   EXPECT_TRUE(is_saved_as(document.model, set, "counters y, x; set: x = 2 * y;", "a.ca"));
   EXPECT_TRUE(is_saved_as(document.model, set, "counters y, w; set: y = 2 * w;", "a.ca"));
   const Document swapped = declare("counters y, x;");
-  EXPECT_TRUE(is_saved_as(document.model, set, ndd_bytes(swapped.model, set_of(swapped, "x = 2 * y"), Budget()), "a.ndd"));
+  EXPECT_TRUE(
+      is_saved_as(document.model, set, ndd_bytes(swapped.model, set_of(swapped, "x = 2 * y"), Budget()), "a.ndd"));
 }
 
 TEST(SavedSet, ReadsArmoise) {

@@ -165,7 +165,8 @@ TEST(Liveness, ByAskingAgreesWithTheGraph) {
       }
       return Knowledge{.exact = FoundSet{as_set(members)}};
     };
-    expect_liveness(liveness_by_asking(model, graph.nodes()[0], asking_the_graph(graph), pre_star, Budget()), model, graph);
+    expect_liveness(liveness_by_asking(model, graph.nodes()[0], asking_the_graph(graph), pre_star, Budget()), model,
+                    graph);
   });
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 using enum SystemClass;
 
-constexpr std::array generated = {Bpp,   Reversible, ConflictFree,       FlatGraph,      GloballyReversalBounded,
+constexpr std::array generated = {Bpp,   Reversible, ConflictFree,       FlatGraph,     GloballyReversalBounded,
                                   Lossy, Inserting,  TwoCounterTestFree, GloballyCyclic};
 
 Classification classes_of(const Model& model) {
@@ -55,7 +55,8 @@ std::map<SystemClass, bool> by_definition(const TokenMachine& machine) {
   const bool is_net = machine.locations == 1;
   const auto each_rule = [&](auto test) { return is_net && std::ranges::all_of(machine.rules, test); };
   const auto is_calm = [&](const std::vector<Configuration>& markings) {
-    return is_net && std::ranges::none_of(markings, [&](const auto& marking) { return has_conflict(machine, marking); });
+    return is_net &&
+           std::ranges::none_of(markings, [&](const auto& marking) { return has_conflict(machine, marking); });
   };
   std::map<SystemClass, bool> truth = {
       {PetriNet, is_net},
@@ -97,7 +98,8 @@ TEST(Classes, AreDetectedInTheirMembersAndAgreeWithTheDefinitionsOnNearMisses) {
 }
 
 TEST(Classes, GoByMeaning) {
-  const Document plain = document_of("counters a, b; init: a = 2; transition t: do a -= 1, b += 1; transition u: do b -= 1, a += 1;");
+  const Document plain =
+      document_of("counters a, b; init: a = 2; transition t: do a -= 1, b += 1; transition u: do b -= 1, a += 1;");
   const Document wordy = document_of(R"(counters a, b; init: a = 2;
       transition u: when 2 * b > 0 and a + b >= 1 do a := 1 + a, b := b - 1;
       transition t: when a != 0 or a < 0 do a -= 1, b += 1;)");
@@ -108,13 +110,20 @@ TEST(Classes, GoByMeaning) {
 }
 
 TEST(Classes, EachExampleIsInItsClass) {
-  const std::map<std::string, SystemClass> examples = {
-      {"bpp", Bpp},         {"conflict-free", ConflictFree}, {"cyclic", GloballyCyclic},
-      {"flat-graph", FlatGraph}, {"inserting", Inserting},   {"lossy", Lossy},
-      {"persistent", Persistent}, {"regular", Regular},      {"reversal-bounded", GloballyReversalBounded},
-      {"reversible", Reversible}, {"two-counter", TwoCounterTestFree}};
+  const std::map<std::string, SystemClass> examples = {{"bpp", Bpp},
+                                                       {"conflict-free", ConflictFree},
+                                                       {"cyclic", GloballyCyclic},
+                                                       {"flat-graph", FlatGraph},
+                                                       {"inserting", Inserting},
+                                                       {"lossy", Lossy},
+                                                       {"persistent", Persistent},
+                                                       {"regular", Regular},
+                                                       {"reversal-bounded", GloballyReversalBounded},
+                                                       {"reversible", Reversible},
+                                                       {"two-counter", TwoCounterTestFree}};
   for (const auto& [name, system_class] : examples) {
-    EXPECT_TRUE(classes_of(load_document("examples/classes/" + name + ".ca", {}, Budget()).model).has(system_class)) << name;
+    EXPECT_TRUE(classes_of(load_document("examples/classes/" + name + ".ca", {}, Budget()).model).has(system_class))
+        << name;
   }
 }
 

@@ -13,7 +13,9 @@ std::string pnml(const std::string& content) {
 
 /// With two places, p that starts at 3 and q, and the transition t.
 std::string pnml_with(const std::string& arcs) {
-  return pnml("<place id='p'><initialMarking><text>3</text></initialMarking></place><place id='q'/><transition id='t'/>" + arcs);
+  return pnml(
+      "<place id='p'><initialMarking><text>3</text></initialMarking></place><place id='q'/><transition id='t'/>" +
+      arcs);
 }
 
 /// The same start, and the same successors from each small marking.
@@ -29,16 +31,19 @@ void expect_net(const std::string& text, const std::string& name, const std::str
 
 TEST(Pnml, ReadsEachSpellingOfAnArc) {
   const std::vector<std::pair<const char*, const char*>> table = {
-      {"<arc source='p' target='t'><inscription><text>2</text></inscription></arc><arc source='t' target='q'/>", "do p -= 2, q += 1"},
+      {"<arc source='p' target='t'><inscription><text>2</text></inscription></arc><arc source='t' target='q'/>",
+       "do p -= 2, q += 1"},
       {"<arc source='p' target='t'><inscription><value>Default,2</value></inscription></arc>", "do p -= 2"},
       {"<arc source='p' target='t'/><arc source='p' target='t'/>", "do p -= 2"},
       {"<arc source='q' target='t' type='inhibitor'/>", "when q = 0"},
       {"<arc source='q' target='t' type='tapnInhibitor' weight='2'/>", "when q < 2"},
       {"<inhibitorArc source='q' target='t'/>", "when q = 0"},
       {"<arc source='q' target='t'><type value='inhibitor'/></arc>", "when q = 0"},
-      {"<arc source='p' target='t'><arctype><text>reset</text></arctype></arc><arc source='t' target='p'/>", "do p := 1"},
+      {"<arc source='p' target='t'><arctype><text>reset</text></arctype></arc><arc source='t' target='p'/>",
+       "do p := 1"},
       {"<arc source='p' target='t' type='read'/>", "when p >= 1"},
-      {"<page id='a'><referencePlace id='r' ref='q'/><page id='b'><arc source='t' target='r'/></page></page>", "do q += 1"},
+      {"<page id='a'><referencePlace id='r' ref='q'/><page id='b'><arc source='t' target='r'/></page></page>",
+       "do q += 1"},
       {"<finalmarkings><marking><place idref='q'><text>1</text></place></marking></finalmarkings>", "when true"},
   };
   for (const auto& [arcs, transition] : table) expect_net(pnml_with(arcs), "m.pnml", transition);
@@ -50,7 +55,8 @@ TEST(Tina, AddsUpItsDeclarations) {
 }
 
 TEST(Lola, ReadsWeightsAndComments) {
-  expect_net("{ a net } PLACE p; SAFE: q; MARKING p: 3; TRANSITION t CONSUME p: 2; PRODUCE q;", "m.lola", "do p -= 2, q += 1");
+  expect_net("{ a net } PLACE p; SAFE: q; MARKING p: 3; TRANSITION t CONSUME p: 2; PRODUCE q;", "m.lola",
+             "do p -= 2, q += 1");
 }
 
 TEST(Nets, AreRefusedWithTheFeatureNamed) {
@@ -60,7 +66,8 @@ TEST(Nets, AreRefusedWithTheFeatureNamed) {
       {pnml_with("<arc source='p' target='u'/>"), "m.pnml", "has the id 'u'"},
       {pnml_with("<place id='p'/>"), "m.pnml", "used twice"},
       {pnml("<place id='p'><hlinitialMarking/></place>"), "m.pnml", "coloured nets"},
-      {pnml("<referencePlace id='a' ref='a'/><transition id='t'/><arc source='a' target='t'/>"), "m.pnml", "cycle of references"},
+      {pnml("<referencePlace id='a' ref='a'/><transition id='t'/><arc source='a' target='t'/>"), "m.pnml",
+       "cycle of references"},
       {"<pnml><net>", "m.pnml", "m.pnml:1:"},
       {"tr t [1,2] p -> q", "m.net", "time intervals"},
       {"tr t p -> q tr u p -> q pr t > u", "m.net", "priorities"},

@@ -172,7 +172,8 @@ TEST(CrossCheck, ReducedSearchesAnswerAsSpotDoes) {
     const Document document = read(text);
     const std::vector<Kind> expected = verdicts_of_spot(document);
     const std::vector<ltl::Answer> plain = answers(document, {"explicit", {"ample-sets", "symmetry"}});
-    for (const LtlOptions& options : {LtlOptions{"explicit"}, {"explicit", {"ample-sets"}}, {"explicit", {"symmetry"}}}) {
+    for (const LtlOptions& options :
+         {LtlOptions{"explicit"}, {"explicit", {"ample-sets"}}, {"explicit", {"symmetry"}}}) {
       const std::vector<ltl::Answer> found = answers(document, options);
       for (std::size_t i = 0; i < found.size(); ++i) {
         ASSERT_EQ(found[i].kind, expected[i]) << trace(text, options, i);

@@ -13,7 +13,8 @@ namespace {
 using Liveness = NeedsSpot;
 
 const std::string countdown = "counters x; init: x >= 0; transition down: do x -= 1;";
-const std::string runaway = "counters x, y; init: true; transition grow: do x += 2; transition spend: do x -= 3, y += 1;";
+const std::string runaway =
+    "counters x, y; init: true; transition grow: do x += 2; transition spend: do x -= 3, y += 1;";
 const std::string gate = R"(
   counters open, outside; parameters n; init: outside = n;
   transition lift: when open = 0 do open := 1;
@@ -89,7 +90,8 @@ TEST_F(Liveness, ADeadlockRepeatsForEver) {
 TEST_F(Liveness, AHundredTransitionsMayBeFair) {
   for (const char* kind : {"weak", "strong"}) {
     std::string ring = "counters x; init: x = 0; transition idle; transition wrap: when x = 100 do x := 0;";
-    for (int i = 0; i < 100; ++i) ring += fmt::format("transition t{0}: when x = {0} do x += 1; fair {1} t{0};", i, kind);
+    for (int i = 0; i < 100; ++i)
+      ring += fmt::format("transition t{0}: when x = {0} do x += 1; fair {1} t{0};", i, kind);
     EXPECT_EQ(answer(ring + "ltl p: G F x = 100;").kind, Kind::Holds) << kind;
     EXPECT_EQ(answer(ring + "ltl p: F G x = 100;").kind, Kind::Violated) << kind;
   }
@@ -151,7 +153,8 @@ TEST_F(Liveness, TheExamplesStarveWithoutFairness) {
 }
 
 TEST_F(Liveness, SeveralThreadsMayCheckAtOnce) {
-  const Document document = read("counters x; init: x = 3; transition down: do x -= 1; ltl p: x > 1 U (x = 1 U G x = 0);");
+  const Document document =
+      read("counters x; init: x = 3; transition down: do x -= 1; ltl p: x > 1 U (x = 1 U G x = 0);");
   std::vector<std::jthread> threads;
   for (int i = 0; i < 4; ++i) {
     threads.emplace_back([&] {

@@ -112,7 +112,8 @@ TEST(Race, LeavesBoundsOnBothSidesOfASetThatIsNotSemilinear) {
 
 TEST(Race, StopsTheOthersOnceOneHasTheSet) {
   const Model model = reading::read("counters x; init: x = 0; transition t: do x += 1;").model;
-  std::vector<Engine> engines = {{"endless", [](Findings&, const Budget& budget) {
+  std::vector<Engine> engines = {{"endless",
+                                  [](Findings&, const Budget& budget) {
                                     for (;;) budget.spend(100);
                                   }},
                                  reachability_engines().front()};

@@ -52,7 +52,9 @@ std::set<ReductionRule> try_on_random_nets(const std::function<Purpose(const Mod
     for (const Reduction& reduction : reductions_of(model, purpose)) {
       check({model, graph, purpose, reduction, {reduction.model, most_nodes}});
       if (::testing::Test::HasFailure()) {
-        ADD_FAILURE() << "seed " << seed << '\n' << testing::describe(model) << '\n' << testing::describe(reduction.model);
+        ADD_FAILURE() << "seed " << seed << '\n'
+                      << testing::describe(model) << '\n'
+                      << testing::describe(reduction.model);
         return used;
       }
       for (const auto& [rule, times] : reduction.applied) used.insert(rule);
@@ -75,7 +77,8 @@ StateSet random_target(const Model& model, Random& random) {
 
 void expect_same_answer(const Trial& trial, const StateSet& target, const StateSet& restated, bool is_deadlock) {
   if (const auto node = trial.reduced_graph.find(restated)) {
-    const Witness run = original_run(trial.reduction, trial.model, trial.reduced_graph.run_to(*node), is_deadlock, Budget());
+    const Witness run =
+        original_run(trial.reduction, trial.model, trial.reduced_graph.run_to(*node), is_deadlock, Budget());
     EXPECT_TRUE(is_run_to(trial.model, run, target, Budget()));
   } else if (trial.reduced_graph.is_complete()) {
     EXPECT_FALSE(trial.graph.find(target));
@@ -110,7 +113,8 @@ void check_set(const Trial& trial) {
   }
 
   std::vector<Integer> largest;
-  for (Var x = 0; x < trial.reduction.kept.size(); ++x) largest.push_back(trial.reduced_graph.maximum(Term::variable(x)));
+  for (Var x = 0; x < trial.reduction.kept.size(); ++x)
+    largest.push_back(trial.reduced_graph.maximum(Term::variable(x)));
   const Multiplicities weights = multiplicities(trial.reduction, largest, Budget()).value();
   Integer count;
   for (const Configuration& node : trial.reduced_graph.nodes()) {
@@ -124,7 +128,8 @@ void check_set(const Trial& trial) {
 }
 
 bool is_safe(const StateGraph& graph) {
-  return std::ranges::all_of(graph.nodes(), [](const Configuration& node) { return std::ranges::max(node.values) <= 1; });
+  return std::ranges::all_of(graph.nodes(),
+                             [](const Configuration& node) { return std::ranges::max(node.values) <= 1; });
 }
 
 void check_liveness(const Trial& trial) {
@@ -194,7 +199,9 @@ TEST(Rules, KeepRuns) {
 TEST(Rules, KeepSeveralThingsAtOnce) {
   const auto purpose = [](const Model& model, Random& random) {
     return Purpose{{random_target(model, random), random_target(model, random)},
-                   random.one_in(2), random.one_in(4), random.one_in(4)};
+                   random.one_in(2),
+                   random.one_in(4),
+                   random.one_in(4)};
   };
   const auto check = [](const Trial& trial) {
     check_targets(trial);

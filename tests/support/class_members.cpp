@@ -13,10 +13,14 @@ class MemberMaker {
     machine_.start = tokens();
     ++machine_.start[0];
     switch (system_class) {
-      case SystemClass::Bpp: add(4, [&](std::size_t) { return Exchange{unit(random_.below(counters_)), tokens()}; }); break;
+      case SystemClass::Bpp:
+        add(4, [&](std::size_t) { return Exchange{unit(random_.below(counters_)), tokens()}; });
+        break;
       case SystemClass::Reversible: add_rings(2, 2); break;
       case SystemClass::GloballyCyclic: add_rings(1, 3); break;
-      case SystemClass::ConflictFree: add(counters_, [&](std::size_t i) { return Exchange{unit(i, 1 + below(2)), tokens()}; }); break;
+      case SystemClass::ConflictFree:
+        add(counters_, [&](std::size_t i) { return Exchange{unit(i, 1 + below(2)), tokens()}; });
+        break;
       case SystemClass::FlatGraph: add_phases(1); break;
       case SystemClass::GloballyReversalBounded: add_phases(2); break;
       default: add_anything(); break;
@@ -60,12 +64,15 @@ class MemberMaker {
     machine_.locations = 2;
     add(loops, [&](std::size_t) { return Exchange{unit(0, 0), tokens()}; });
     machine_.rules.push_back({tokens(), tokens(), 0, 1});
-    add(loops, [&](std::size_t) { return Exchange{unit(0, 1 + below(2)), unit(1 + random_.below(counters_ - 1)), 1, 1}; });
+    add(loops,
+        [&](std::size_t) { return Exchange{unit(0, 1 + below(2)), unit(1 + random_.below(counters_ - 1)), 1, 1}; });
   }
 
   void add_anything() {
     machine_.locations = 2;
-    add(4, [&](std::size_t i) { return Exchange{tokens(), tokens(), static_cast<Location>(i % 2), static_cast<Location>(i / 2)}; });
+    add(4, [&](std::size_t i) {
+      return Exchange{tokens(), tokens(), static_cast<Location>(i % 2), static_cast<Location>(i / 2)};
+    });
   }
 
   void add_unit_loops(bool lose) {

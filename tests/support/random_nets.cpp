@@ -82,7 +82,8 @@ Model random_net(std::size_t places, bool plain, std::uint64_t seed) {
       if (take > 0) transition.guard = transition.guard && at_least(Term::variable(x), take);
       if (change != 0) transition.updates.emplace(x, Term::variable(x) + change);
     }
-    if (!plain && random.one_in(12)) transition.guard = transition.guard && equal(Term::variable(random.below(places)), 0);
+    if (!plain && random.one_in(12))
+      transition.guard = transition.guard && equal(Term::variable(random.below(places)), 0);
     if (!plain && random.one_in(24)) transition.updates[random.below(places)] = 0;
     model.transitions.push_back(std::move(transition));
   }
