@@ -11,6 +11,8 @@ namespace flatacc::acceleration {
 namespace {
 
 constexpr std::size_t most_convex_cases = 4096;
+/// Each elimination can square the number of atoms.
+constexpr std::size_t most_pairs = 1024;
 
 bool in_quotient(const Term& term, Var variable) {
   return std::ranges::any_of(term.quotients(), [&](const Quotient& quotient) {
@@ -74,6 +76,19 @@ bool eliminate_by_equality(Cube& atoms, Var variable) {
   return true;
 }
 
+/// Of the inequalities that differ only in their constants, keeps the strictest.
+void keep_strictest(Cube& inequalities) {
+  const auto direction = [](const Formula& atom) { return atom.term() - atom.term().constant(); };
+  std::map<Term, std::size_t> places;
+  Cube kept;
+  for (const Formula& atom : inequalities) {
+    const auto [entry, is_new] = places.try_emplace(direction(atom), kept.size());
+    if (is_new) kept.push_back(atom);
+    if (atom.term().constant() < kept[entry->second].term().constant()) kept[entry->second] = atom;
+  }
+  inequalities = std::move(kept);
+}
+
 bool eliminate_by_pairs(Cube& atoms, Var variable, const Budget& budget) {
   Cube kept;
   Cube lower;
@@ -87,6 +102,11 @@ bool eliminate_by_pairs(Cube& atoms, Var variable, const Budget& budget) {
   const auto size = [&](const Formula& atom) { return abs(atom.term().coefficient(variable)); };
   const auto is_unit = [&](const Formula& atom) { return size(atom) == 1; };
   if (!std::ranges::all_of(lower, is_unit) && !std::ranges::all_of(upper, is_unit)) return false;
+  if (lower.size() > 1 && upper.size() > 1) {
+    keep_strictest(lower);
+    keep_strictest(upper);
+    if (lower.size() * upper.size() > std::max(most_pairs, atoms.size())) return false;
+  }
   for (const Formula& below : lower) {
     budget.spend(upper.size());
     for (const Formula& above : upper) {

@@ -8,6 +8,9 @@
 
 namespace flatacc {
 
+/// A decision diagram answers for most nets within this time, and without starting a solver.
+constexpr Work head_start = 20'000;
+
 /// Whether the request lets a method of this name race.
 inline bool allows_engine(const Request& request, std::string_view name) {
   return request.engine == "auto" || request.engine == name;

@@ -14,9 +14,6 @@
 namespace flatacc {
 namespace {
 
-/// A diagram answers most nets within this time, and without starting a solver.
-constexpr Work head_start = 20'000;
-
 bool is_bound(const Property& property) {
   return property.kind == Property::Kind::Bound;
 }

@@ -8,9 +8,6 @@
 namespace flatacc {
 namespace {
 
-/// A diagram counts most nets within this time, and without starting a solver.
-constexpr Work head_start = 20'000;
-
 class CountTask : public Task {
  public:
   explicit CountTask(const TaskContext& context)

@@ -11,9 +11,6 @@
 namespace flatacc {
 namespace {
 
-/// A diagram answers most nets within this time, and without starting a solver.
-constexpr Work head_start = 20'000;
-
 class LiveTask : public Task {
  public:
   explicit LiveTask(const TaskContext& context) : context_(context) {}

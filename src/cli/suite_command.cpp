@@ -37,7 +37,7 @@ struct SuiteOptions {
   bool is_worker = false;
 };
 
-InputError usage_error(std::string_view cause) {
+InputError suite_usage_error(std::string_view cause) {
   return InputError{fmt::format("flatacc: error: {}\nTry 'flatacc --suite DIR --help'.", cause)};
 }
 
@@ -47,7 +47,7 @@ void read_shard(const std::string& text, suite::Selection& selection) {
     return parts.size() == 2 ? Integer::parse(parts[i]).value_or(0).to_int64().value_or(0) : 0;
   };
   if (number(0) < 1 || number(0) > number(1)) {
-    throw usage_error(fmt::format("--shard needs K/N, with K from 1 to N, not '{}'", text));
+    throw suite_usage_error(fmt::format("--shard needs K/N, with K from 1 to N, not '{}'", text));
   }
   selection.shard = static_cast<std::size_t>(number(0));
   selection.shards = static_cast<std::size_t>(number(1));
@@ -91,7 +91,7 @@ std::optional<SuiteOptions> parse_suite_options(int count, const char* const* ar
     app.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    throw usage_error(error.what());
+    throw suite_usage_error(error.what());
   }
   if (is_file(options.report)) options.each.wants_page = true;
   return options;

@@ -18,7 +18,7 @@ constexpr int ticks_of_grace = 4;
 constexpr int ticks_per_progress_line = 5;
 constexpr double seconds_before_progress = 1;
 
-struct Outcome {
+struct JobEnd {
   void settle(std::exception_ptr thrown) {
     const std::lock_guard lock(mutex);
     if (!std::exchange(ready, true)) failure = std::move(thrown);
@@ -40,7 +40,7 @@ struct Outcome {
 
 bool supervise(const Budget& budget, std::function<void(const std::function<void()>&)> job,
                const std::function<std::string()>& status) {
-  const auto outcome = std::make_shared<Outcome>();
+  const auto outcome = std::make_shared<JobEnd>();
   std::thread([outcome, work = std::move(job)] {
     try {
       work([outcome] { outcome->settle(nullptr); });

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t least_support = 3;
 constexpr std::size_t demands_per_round = 8;
-constexpr double tolerance = 1e-6;
+constexpr double separation_tolerance = 1e-6;
 
 bool is_modest(const Term& term, Modesty modesty) {
   return abs(term.constant()) <= modesty.constant &&
@@ -29,14 +29,14 @@ class Offenders {
   void operator()(std::span<const double> weights, std::vector<SmallTerm>& demands) {
     std::vector<std::pair<Var, double>> sparse;
     for (Var x = 0; x < weights.size(); ++x) {
-      if (std::abs(weights[x]) > tolerance * tolerance) sparse.emplace_back(x, weights[x]);
+      if (std::abs(weights[x]) > separation_tolerance * separation_tolerance) sparse.emplace_back(x, weights[x]);
     }
     const auto value = [&](StateView state) {
       double sum = 0;
       for (const auto& [x, weight] : sparse) sum += weight * state[x];
       return sum;
     };
-    const double least = value(point_) + 1 - tolerance;
+    const double least = value(point_) + 1 - separation_tolerance;
     const std::size_t enough = demands.size() + demands_per_round;
     std::size_t seen = 0;
     for (; seen < chosen_.size() && demands.size() < enough; ++seen) {

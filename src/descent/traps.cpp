@@ -9,7 +9,7 @@
 namespace flatacc::descent {
 namespace {
 
-constexpr std::size_t most_variables = 64;
+constexpr std::size_t most_variables_for_traps = 64;
 constexpr std::size_t most_transitions = 100;
 constexpr Count largest_bound = 1 << 20;
 
@@ -28,7 +28,7 @@ std::int64_t weight_of(const std::vector<std::int64_t>& weights, StateView state
 }  // namespace
 
 Traps::Traps(const Model& model, const Samples& samples) {
-  if (model.locations.size() > 1 || model.dimension() > most_variables || model.transitions.size() > most_transitions ||
+  if (model.locations.size() > 1 || model.dimension() > most_variables_for_traps || model.transitions.size() > most_transitions ||
       samples.size() == 0) {
     return;
   }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t longest_period = 64;
 /// Shorter loops are walked, as they may be part of a longer period.
-constexpr int least_rounds = 32;
+constexpr int least_folded_rounds = 32;
 constexpr std::size_t longest_word = 4096;
 
 struct Rule {
@@ -111,7 +111,7 @@ class Unwinder {
     for (const Visit& visit : last) {
       budget_.spend(10 + line.size());
       limit_rounds(visit.rule->explained.substitute(line), rounds);
-      if (rounds && *rounds < least_rounds) return false;
+      if (rounds && *rounds < least_folded_rounds) return false;
       for (const Leg& leg : visit.rule->retreat->legs) {
         if (!take_back(leg, line, word)) return false;
       }

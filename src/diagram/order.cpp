@@ -10,7 +10,7 @@
 namespace flatacc::diagram {
 namespace {
 
-constexpr std::size_t most_starts = 24;
+constexpr std::size_t most_first_guesses = 24;
 constexpr std::size_t rounds_without_gain = 4;
 /// Random starts are tried until this many effects have been looked at.
 constexpr std::size_t effort_for_starts = 3'000'000;
@@ -36,7 +36,7 @@ class Orderer {
     const Order from_declared = relaxed(declared);
     Order best = from_declared;
     Random random(0);
-    for (std::size_t start = 0; start < most_starts && (start == 0 || effort_ < effort_for_starts); ++start) {
+    for (std::size_t start = 0; start < most_first_guesses && (start == 0 || effort_ < effort_for_starts); ++start) {
       const Order other = relaxed(traversal(random.below(width_), start % 2 == 0));
       if (measure(other).spans < measure(best).spans) best = other;
     }

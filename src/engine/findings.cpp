@@ -1,12 +1,28 @@
 #include "engine/findings.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "certify/replay.hpp"
 #include "runtime/errors.hpp"
 
 namespace flatacc {
+namespace {
+
+/// The intersection. Successive invariants share most of their conjuncts, which it keeps once.
+StateSet narrowed(const StateSet& old, const StateSet& set) {
+  StateSet both;
+  for (const Formula& formula : intersection(old, set)) {
+    std::vector<Formula> parts = formula.kind() == Formula::Kind::And ? formula.operands() : std::vector{formula};
+    std::unordered_set<Formula> seen;
+    std::erase_if(parts, [&](const Formula& part) { return !seen.insert(part).second; });
+    both.push_back(all_of(std::move(parts)));
+  }
+  return both;
+}
+
+}  // namespace
 
 Findings::Findings(const Model& model, Question question, std::function<void()> on_settled)
     : model_(model), question_(std::move(question)), on_settled_(std::move(on_settled)) {
@@ -33,7 +49,7 @@ void Findings::report_invariant(const StateSet& set, Origin origin, Prover& prov
   FoundSet found{{}, std::move(origin)};
   {
     const std::lock_guard lock(mutex_);
-    found.set = known_.over ? intersection(known_.over->set, set) : within_domain(model_, set);
+    found.set = known_.over ? narrowed(known_.over->set, set) : within_domain(model_, set);
     known_.over = found;
   }
   exclude_targets(found, prover, budget);

@@ -16,14 +16,13 @@
 namespace flatacc {
 namespace {
 
-using Kind = Formula::Kind;
 
 constexpr std::string_view ltl_operators = "GFXURW";
 
 Phrase formula_phrase(const Model& model, const Formula& formula);
 
 bool is_literal(const Formula& formula) {
-  return formula.is_atom() || (formula.kind() == Kind::Not && formula.operands().front().is_atom());
+  return formula.is_atom() || (formula.kind() == Formula::Kind::Not && formula.operands().front().is_atom());
 }
 
 /// Joins the two bounds on one term in a chain.
@@ -31,7 +30,7 @@ Phrase conjunction_phrase(const Model& model, const std::vector<Formula>& parts)
   std::vector<Phrase> phrases;
   std::map<Term, std::pair<std::size_t, Formula>> unpaired;
   for (const Formula& part : parts) {
-    if (part.kind() == Kind::NonNegative) {
+    if (part.kind() == Formula::Kind::NonNegative) {
       const Term direction = part.term() - part.term().constant();
       if (const auto opposite = unpaired.extract(-direction)) {
         const auto& [position, first] = opposite.mapped();
@@ -50,7 +49,7 @@ std::vector<Formula> with_disequalities(const std::vector<Formula>& cases) {
   std::vector<Formula> joined;
   std::map<Term, std::size_t> unpaired;
   for (const Formula& one : cases) {
-    if (one.kind() == Kind::NonNegative) {
+    if (one.kind() == Formula::Kind::NonNegative) {
       if (const auto opposite = unpaired.extract(-one.term() - 2)) {
         joined[opposite.mapped()] = !equal(one.term(), -1);
         continue;
@@ -64,8 +63,8 @@ std::vector<Formula> with_disequalities(const std::vector<Formula>& cases) {
 
 /// An upper bound or a disequality: as a case of a disjunction, it reads better negated, as a premise.
 bool is_denial(const Formula& formula) {
-  if (formula.kind() == Kind::Not) return is_literal(formula);
-  return formula.kind() == Kind::NonNegative && formula.term().is_linear() &&
+  if (formula.kind() == Formula::Kind::Not) return is_literal(formula);
+  return formula.kind() == Formula::Kind::NonNegative && formula.term().is_linear() &&
          std::ranges::all_of(formula.term().monomials(), [](const Monomial& m) { return m.coefficient.sign() < 0; });
 }
 

@@ -10,43 +10,42 @@ namespace {
 
 using Expression = Strategy::Expression;
 using Statement = Strategy::Statement;
-using Kind = Expression::Kind;
 using Type = Strategy::Type;
 
 const std::map<std::string, Type> declared_types = {
     {"Region", Type::Region}, {"Transitions", Type::Transitions}, {"boolean", Type::Boolean}};
-const std::map<std::string, Kind> images = {
-    {"post", Kind::Post}, {"pre", Kind::Pre}, {"post*", Kind::PostStar}, {"pre*", Kind::PreStar}};
+const std::map<std::string, Expression::Kind> images = {
+    {"post", Expression::Kind::Post}, {"pre", Expression::Kind::Pre}, {"post*", Expression::Kind::PostStar}, {"pre*", Expression::Kind::PreStar}};
 
 const char* describe(Type type) {
   return type == Type::Region ? "a region" : type == Type::Boolean ? "a boolean" : "a set of transitions";
 }
 
-Expression applied(Kind kind, Type type, Expression operand) {
+Expression applied(Expression::Kind kind, Type type, Expression operand) {
   Expression result{kind, type};
   result.operands.push_back(std::move(operand));
   return result;
 }
 
-Expression applied(Kind kind, Type type, Expression first, Expression second) {
+Expression applied(Expression::Kind kind, Type type, Expression first, Expression second) {
   Expression result = applied(kind, type, std::move(first));
   result.operands.push_back(std::move(second));
   return result;
 }
 
 std::string label_of(const Expression& region) {
-  return region.kind == Kind::Name ? region.name : "...";
+  return region.kind == Expression::Kind::Name ? region.name : "...";
 }
 
 Expression emptiness(std::string label, Expression region) {
-  Expression test = applied(Kind::IsEmpty, Type::Boolean, std::move(region));
+  Expression test = applied(Expression::Kind::IsEmpty, Type::Boolean, std::move(region));
   test.name = std::move(label);
   return test;
 }
 
 Expression inclusion(const Expression& inner, const Expression& outer) {
   return emptiness(fmt::format("subSet({}, {})", label_of(inner), label_of(outer)),
-                   applied(Kind::And, Type::Region, inner, applied(Kind::Not, Type::Region, outer)));
+                   applied(Expression::Kind::And, Type::Region, inner, applied(Expression::Kind::Not, Type::Region, outer)));
 }
 
 /// The first argument of the first post*, or null.
@@ -75,7 +74,7 @@ class StrategyReader {
       if (added.text == "bad") result_.bad = scope_.at(added.text).set;
       if (added.text == initial_name && initial_literal_ == nullptr && !result_.initial) {
         result_.initial = scope_.at(added.text).set;
-        added.expression = {Kind::Initial};
+        added.expression = {Expression::Kind::Initial};
       }
     }
     return std::move(result_);
@@ -149,18 +148,18 @@ class StrategyReader {
 
   Expression expression(const Syntax& syntax, Type type) {
     if (syntax.is_clause("braces") && type == Type::Transitions) return transition_list(syntax);
-    if (syntax.kind == Syntax::Kind::Not) return connective(Kind::Not, syntax, type);
-    if (syntax.kind == Syntax::Kind::And) return connective(Kind::And, syntax, type);
-    if (syntax.kind == Syntax::Kind::Or) return connective(Kind::Or, syntax, type);
+    if (syntax.kind == Syntax::Kind::Not) return connective(Expression::Kind::Not, syntax, type);
+    if (syntax.kind == Syntax::Kind::And) return connective(Expression::Kind::And, syntax, type);
+    if (syntax.kind == Syntax::Kind::Or) return connective(Expression::Kind::Or, syntax, type);
     if (const Type found = evident_type(syntax); found != type) {
       source_.fail(syntax.offset, fmt::format("expected {}, but this is {}", describe(type), describe(found)));
     }
-    if (syntax.kind == Syntax::Kind::Name) return {.kind = Kind::Name, .type = type, .name = syntax.text};
+    if (syntax.kind == Syntax::Kind::Name) return {.kind = Expression::Kind::Name, .type = type, .name = syntax.text};
     if (syntax.kind != Syntax::Kind::Clause) return {.type = type, .truth = syntax.kind == Syntax::Kind::True};
     return syntax.text == "braces" ? region(syntax) : call(syntax);
   }
 
-  Expression connective(Kind kind, const Syntax& syntax, Type type) {
+  Expression connective(Expression::Kind kind, const Syntax& syntax, Type type) {
     Expression connected{kind, type};
     for (const Syntax& operand : syntax.children) connected.operands.push_back(expression(operand, type));
     return connected;
@@ -174,7 +173,7 @@ class StrategyReader {
     }
     const Expression second = expression(syntax.children[1], Type::Region);
     if (syntax.text == "subSet") return inclusion(first, second);
-    return applied(Kind::And, Type::Boolean, inclusion(first, second), inclusion(second, first));
+    return applied(Expression::Kind::And, Type::Boolean, inclusion(first, second), inclusion(second, first));
   }
 
   Expression region(const Syntax& braces) {
@@ -182,7 +181,7 @@ class StrategyReader {
     StateSet set = translator_.property(braces.children.front());
     if (&braces != initial_literal_) return {.set = std::move(set)};
     result_.initial = std::move(set);
-    return {Kind::Initial};
+    return {Expression::Kind::Initial};
   }
 
   Expression transition_list(const Syntax& braces) {
@@ -195,22 +194,22 @@ class StrategyReader {
   }
 
   std::size_t depth_of(const Expression& value) const {
-    std::size_t depth = value.kind == Kind::Name ? scope_.at(value.name).depth : 0;
+    std::size_t depth = value.kind == Expression::Kind::Name ? scope_.at(value.name).depth : 0;
     for (const Expression& operand : value.operands) depth = std::max(depth, 1 + depth_of(operand));
     return depth;
   }
 
   std::optional<StateSet> plain_set(const Expression& value) const {
     if (value.type != Type::Region) return std::nullopt;
-    if (value.kind == Kind::Literal) return value.set;
-    if (value.kind == Kind::Name) return scope_.at(value.name).set;
-    if (value.kind != Kind::Not && value.kind != Kind::And && value.kind != Kind::Or) return std::nullopt;
+    if (value.kind == Expression::Kind::Literal) return value.set;
+    if (value.kind == Expression::Kind::Name) return scope_.at(value.name).set;
+    if (value.kind != Expression::Kind::Not && value.kind != Expression::Kind::And && value.kind != Expression::Kind::Or) return std::nullopt;
     std::optional<StateSet> set = plain_set(value.operands.front());
-    if (set && value.kind == Kind::Not) return complement(*set);
+    if (set && value.kind == Expression::Kind::Not) return complement(*set);
     for (std::size_t i = 1; set && i < value.operands.size(); ++i) {
       const std::optional<StateSet> next = plain_set(value.operands[i]);
       if (!next) return std::nullopt;
-      if (*next != *set) set = value.kind == Kind::And ? intersection(*set, *next) : union_of(*set, *next);
+      if (*next != *set) set = value.kind == Expression::Kind::And ? intersection(*set, *next) : union_of(*set, *next);
     }
     return set;
   }

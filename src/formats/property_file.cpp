@@ -15,41 +15,40 @@
 namespace flatacc {
 namespace {
 
-using Kind = Syntax::Kind;
 
 constexpr std::size_t any_number = std::numeric_limits<std::size_t>::max();
 
 /// An element that becomes one node, with `symbol` before its only operand or between each two.
 struct Operator {
   std::string_view element;
-  Kind kind;
+  Syntax::Kind kind;
   std::size_t fewest, most;
   std::string_view symbol;
 };
 
 constexpr std::array operators = {
-    Operator{"true", Kind::True, 0, 0, ""},
-    Operator{"false", Kind::False, 0, 0, ""},
-    Operator{"deadlock", Kind::Deadlock, 0, 0, ""},
-    Operator{"negation", Kind::Not, 1, 1, ""},
-    Operator{"conjunction", Kind::And, 1, any_number, ""},
-    Operator{"disjunction", Kind::Or, 1, any_number, ""},
-    Operator{"implication", Kind::Implies, 2, 2, ""},
-    Operator{"globally", Kind::TemporalPrefix, 1, 1, "G"},
-    Operator{"finally", Kind::TemporalPrefix, 1, 1, "F"},
-    Operator{"next", Kind::TemporalPrefix, 1, 1, "X"},
-    Operator{"integer-le", Kind::Comparison, 2, 2, "<="},
-    Operator{"integer-lt", Kind::Comparison, 2, 2, "<"},
-    Operator{"integer-ge", Kind::Comparison, 2, 2, ">="},
-    Operator{"integer-gt", Kind::Comparison, 2, 2, ">"},
-    Operator{"integer-eq", Kind::Comparison, 2, 2, "="},
-    Operator{"integer-ne", Kind::Comparison, 2, 2, "!="},
-    Operator{"integer-sum", Kind::Sum, 1, any_number, ""},
-    Operator{"integer-difference", Kind::Sum, 2, any_number, ""},
-    Operator{"integer-product", Kind::Product, 2, any_number, "*"},
+    Operator{"true", Syntax::Kind::True, 0, 0, ""},
+    Operator{"false", Syntax::Kind::False, 0, 0, ""},
+    Operator{"deadlock", Syntax::Kind::Deadlock, 0, 0, ""},
+    Operator{"negation", Syntax::Kind::Not, 1, 1, ""},
+    Operator{"conjunction", Syntax::Kind::And, 1, any_number, ""},
+    Operator{"disjunction", Syntax::Kind::Or, 1, any_number, ""},
+    Operator{"implication", Syntax::Kind::Implies, 2, 2, ""},
+    Operator{"globally", Syntax::Kind::TemporalPrefix, 1, 1, "G"},
+    Operator{"finally", Syntax::Kind::TemporalPrefix, 1, 1, "F"},
+    Operator{"next", Syntax::Kind::TemporalPrefix, 1, 1, "X"},
+    Operator{"integer-le", Syntax::Kind::Comparison, 2, 2, "<="},
+    Operator{"integer-lt", Syntax::Kind::Comparison, 2, 2, "<"},
+    Operator{"integer-ge", Syntax::Kind::Comparison, 2, 2, ">="},
+    Operator{"integer-gt", Syntax::Kind::Comparison, 2, 2, ">"},
+    Operator{"integer-eq", Syntax::Kind::Comparison, 2, 2, "="},
+    Operator{"integer-ne", Syntax::Kind::Comparison, 2, 2, "!="},
+    Operator{"integer-sum", Syntax::Kind::Sum, 1, any_number, ""},
+    Operator{"integer-difference", Syntax::Kind::Sum, 2, any_number, ""},
+    Operator{"integer-product", Syntax::Kind::Product, 2, any_number, "*"},
 };
 
-Syntax above(Kind kind, Syntax operand) {
+Syntax above(Syntax::Kind kind, Syntax operand) {
   Syntax tree{kind, operand.offset, {}, {}};
   tree.children.push_back(std::move(operand));
   return tree;
@@ -91,7 +90,7 @@ class PropertyReader {
     // Some run satisfies a formula unless all runs violate it.
     Syntax path = tree(only_operand(quantifier), 0);
     return {.kind = Property::Kind::Ltl,
-            .ltl = translator_.ltl(exists ? above(Kind::Not, std::move(path)) : path),
+            .ltl = translator_.ltl(exists ? above(Syntax::Kind::Not, std::move(path)) : path),
             .is_negated = exists != negated};
   }
 
@@ -127,14 +126,14 @@ class PropertyReader {
         node.children.push_back(symbol(element, known->symbol));
       Syntax child = tree(operand, depth + 1);
       const bool is_subtracted = name == "integer-difference" && !is_first;
-      node.children.push_back(is_subtracted ? above(Kind::Minus, std::move(child)) : std::move(child));
+      node.children.push_back(is_subtracted ? above(Syntax::Kind::Minus, std::move(child)) : std::move(child));
     }
     return node;
   }
 
   Syntax until(Element element, std::size_t depth) const {
     operands(element, 2, 2);
-    Syntax node = above(Kind::TemporalInfix, tree(only_operand(file_.required_child(element, "before")), depth + 1));
+    Syntax node = above(Syntax::Kind::TemporalInfix, tree(only_operand(file_.required_child(element, "before")), depth + 1));
     node.children.push_back(symbol(element, "U"));
     node.children.push_back(tree(only_operand(file_.required_child(element, "reach")), depth + 1));
     return node;
@@ -143,11 +142,11 @@ class PropertyReader {
   /// The sum of some places, or that one of some transitions is enabled.
   Syntax names(Element list, std::string_view item) const {
     const bool of_places = item == "place";
-    Syntax node{of_places ? Kind::Sum : Kind::Or, file_.offset(list), {}, {}};
+    Syntax node{of_places ? Syntax::Kind::Sum : Syntax::Kind::Or, file_.offset(list), {}, {}};
     for (const Element element : operands(list, 1, any_number)) {
       require_name(element, item);
-      Syntax name{Kind::Name, file_.offset(element), text_in(element), {}};
-      node.children.push_back(of_places ? std::move(name) : above(Kind::Enabled, std::move(name)));
+      Syntax name{Syntax::Kind::Name, file_.offset(element), text_in(element), {}};
+      node.children.push_back(of_places ? std::move(name) : above(Syntax::Kind::Enabled, std::move(name)));
     }
     return node;
   }
@@ -156,12 +155,12 @@ class PropertyReader {
     const std::string text = text_in(element);
     const std::optional<Integer> value = Integer::parse(text);
     if (!value) file_.fail(element, "expected an integer, but found " + cited(text));
-    Syntax magnitude{Kind::Number, file_.offset(element), abs(*value).to_string(), {}};
-    return *value < 0 ? above(Kind::Minus, std::move(magnitude)) : magnitude;
+    Syntax magnitude{Syntax::Kind::Number, file_.offset(element), abs(*value).to_string(), {}};
+    return *value < 0 ? above(Syntax::Kind::Minus, std::move(magnitude)) : magnitude;
   }
 
   Syntax symbol(Element element, std::string_view text) const {
-    return {Kind::Symbol, file_.offset(element), std::string(text), {}};
+    return {Syntax::Kind::Symbol, file_.offset(element), std::string(text), {}};
   }
 
   std::vector<Element> operands(Element element, std::size_t fewest, std::size_t most) const {

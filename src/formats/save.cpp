@@ -19,28 +19,28 @@ namespace {
 /// What a format holds besides the model.
 enum class Holds : std::uint8_t { Nothing, Safety, AllProperties };
 
-struct Format {
+struct WrittenFormat {
   std::string_view extension;
   std::string (*write)(const Document&, const Budget&);
   Holds holds;
 };
 
-constexpr std::array formats = {
-    Format{"ca", write_ca, Holds::AllProperties},
-    Format{"fst", write_fst, Holds::Safety},
-    Format{"spec", write_spec, Holds::Safety},
-    Format{"pnml", write_pnml, Holds::Nothing},
-    Format{"if", write_if, Holds::Nothing},
-    Format{"smt2", [](const Document& document, const Budget&) { return write_horn_clauses(document); }, Holds::Safety},
-    Format{"dot", [](const Document& document, const Budget&) { return write_dot(document); }, Holds::Nothing},
+constexpr std::array written_formats = {
+    WrittenFormat{"ca", write_ca, Holds::AllProperties},
+    WrittenFormat{"fst", write_fst, Holds::Safety},
+    WrittenFormat{"spec", write_spec, Holds::Safety},
+    WrittenFormat{"pnml", write_pnml, Holds::Nothing},
+    WrittenFormat{"if", write_if, Holds::Nothing},
+    WrittenFormat{"smt2", [](const Document& document, const Budget&) { return write_horn_clauses(document); }, Holds::Safety},
+    WrittenFormat{"dot", [](const Document& document, const Budget&) { return write_dot(document); }, Holds::Nothing},
 };
 
-const Format& format_of(const std::string& path) {
-  if (path.empty() || path == "-") return formats.front();
-  const auto* const found = std::ranges::find(formats, extension_of(path), &Format::extension);
-  if (found != formats.end()) return *found;
+const WrittenFormat& format_of(const std::string& path) {
+  if (path.empty() || path == "-") return written_formats.front();
+  const auto* const found = std::ranges::find(written_formats, extension_of(path), &WrittenFormat::extension);
+  if (found != written_formats.end()) return *found;
   std::vector<std::string_view> known;
-  for (const Format& format : formats) known.push_back(format.extension);
+  for (const WrittenFormat& format : written_formats) known.push_back(format.extension);
   throw InputError(
       fmt::format("{}: error: the name of a model to write must end in one of .{}", path, fmt::join(known, ", .")));
 }
@@ -61,7 +61,7 @@ std::string document_text(const Document& document, const std::string& path, con
 }
 
 std::optional<std::string> omission_warning(const Document& document, const std::string& path) {
-  const Format& format = format_of(path);
+  const WrittenFormat& format = format_of(path);
   std::vector<std::string> omitted;
   for (const Property& property : document.properties) {
     if (!is_held(property, format.holds)) omitted.push_back("the property " + cited(property.name));

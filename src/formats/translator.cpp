@@ -11,7 +11,6 @@
 namespace flatacc {
 namespace {
 
-using Kind = Syntax::Kind;
 
 /// Each `mod` repeats its dividend, so the cost of walking a term can double with every level.
 constexpr std::size_t max_division_depth = 16;
@@ -31,7 +30,7 @@ Formula compare(const Term& left, std::string_view relation, const Term& right) 
 }
 
 bool is_temporal(const Syntax& syntax) {
-  return syntax.kind == Kind::TemporalPrefix || syntax.kind == Kind::TemporalInfix ||
+  return syntax.kind == Syntax::Kind::TemporalPrefix || syntax.kind == Syntax::Kind::TemporalInfix ||
          std::ranges::any_of(syntax.children, is_temporal);
 }
 
@@ -54,11 +53,11 @@ Ltl with_operand(Ltl::Kind kind, Ltl operand) {
 
 /// An implication is the disjunction of its conclusion and its negated premises.
 bool is_premise(const Syntax& connective, const Syntax& operand) {
-  return connective.kind == Kind::Implies && &operand != &connective.children.back();
+  return connective.kind == Syntax::Kind::Implies && &operand != &connective.children.back();
 }
 
 Formula::Kind connective_of(const Syntax& syntax) {
-  return syntax.kind == Kind::And ? Formula::Kind::And : Formula::Kind::Or;
+  return syntax.kind == Syntax::Kind::And ? Formula::Kind::And : Formula::Kind::Or;
 }
 
 }  // namespace
@@ -105,12 +104,12 @@ const std::vector<TransitionId>& Translator::transitions(const Syntax& name) {
 
 Term Translator::term(const Syntax& syntax) {
   switch (syntax.kind) {
-    case Kind::Number: return Integer::parse(syntax.text).value_or(0);
-    case Kind::Name: return named_value(syntax);
-    case Kind::Primed: return next_value(syntax);
-    case Kind::Minus: return -term(syntax.children.front());
-    case Kind::Sum: return sum(syntax.children);
-    case Kind::Product: return product(syntax);
+    case Syntax::Kind::Number: return Integer::parse(syntax.text).value_or(0);
+    case Syntax::Kind::Name: return named_value(syntax);
+    case Syntax::Kind::Primed: return next_value(syntax);
+    case Syntax::Kind::Minus: return -term(syntax.children.front());
+    case Syntax::Kind::Sum: return sum(syntax.children);
+    case Syntax::Kind::Product: return product(syntax);
     default: source_.fail(syntax.offset, "expected a term, but this is a formula");
   }
 }
@@ -177,28 +176,28 @@ Term Translator::divide(const Term& dividend, const Syntax& operation, const Syn
 
 Condition Translator::condition(const Syntax& syntax) {
   switch (syntax.kind) {
-    case Kind::True:
-    case Kind::False: return {Formula::constant(syntax.kind == Kind::True), {}};
-    case Kind::Comparison: return {comparison(syntax), {}};
-    case Kind::Between: {
+    case Syntax::Kind::True:
+    case Syntax::Kind::False: return {Formula::constant(syntax.kind == Syntax::Kind::True), {}};
+    case Syntax::Kind::Comparison: return {comparison(syntax), {}};
+    case Syntax::Kind::Between: {
       const Term value = term(syntax.children[0]);
       return {at_least(value, term(syntax.children[1])) && at_most(value, term(syntax.children[2])), {}};
     }
-    case Kind::At:
+    case Syntax::Kind::At:
       if (setting_.mentions != nullptr) setting_.mentions->location = true;
       return {Formula::constant(false), {{location(syntax.children.front()), Formula::constant(true)}}};
-    case Kind::Enabled:
-    case Kind::Deadlock: return enabledness(syntax);
-    case Kind::Not: return negation(condition(syntax.children.front()));
-    case Kind::And:
-    case Kind::Or:
-    case Kind::Implies: return connective(syntax);
-    case Kind::Exists:
-    case Kind::ForAll: return quantified(syntax);
-    case Kind::TemporalPrefix:
-    case Kind::TemporalInfix: source_.fail(syntax.offset, "a temporal operator cannot stand inside a quantifier");
+    case Syntax::Kind::Enabled:
+    case Syntax::Kind::Deadlock: return enabledness(syntax);
+    case Syntax::Kind::Not: return negation(condition(syntax.children.front()));
+    case Syntax::Kind::And:
+    case Syntax::Kind::Or:
+    case Syntax::Kind::Implies: return connective(syntax);
+    case Syntax::Kind::Exists:
+    case Syntax::Kind::ForAll: return quantified(syntax);
+    case Syntax::Kind::TemporalPrefix:
+    case Syntax::Kind::TemporalInfix: source_.fail(syntax.offset, "a temporal operator cannot stand inside a quantifier");
     default:
-      if (syntax.kind == Kind::Name && locations_.find(syntax.text)) {
+      if (syntax.kind == Syntax::Kind::Name && locations_.find(syntax.text)) {
         source_.fail(syntax.offset, "expected a formula; to test for this location, write 'at' before it");
       }
       source_.fail(syntax.offset, "expected a formula, but this is a term; compare it with something");
@@ -253,14 +252,14 @@ Condition Translator::quantified(const Syntax& syntax) {
   }
   const Condition body = condition(syntax.children.back());
   for (const Syntax& name : names) bound_[name.text].pop_back();
-  const auto eliminate = syntax.kind == Kind::Exists ? exists : for_all;
+  const auto eliminate = syntax.kind == Syntax::Kind::Exists ? exists : for_all;
   return body.map([&](const Formula& formula) { return eliminate(fresh, formula, budget_); });
 }
 
 Condition Translator::enabledness(const Syntax& syntax) {
   if (!setting_.is_property) source_.fail(syntax.offset, "'enabled' and 'deadlock' may stand only in properties");
   const Model& model = document_.model;
-  if (syntax.kind == Kind::Deadlock) {
+  if (syntax.kind == Syntax::Kind::Deadlock) {
     if (!deadlocks_) {
       const StateSet stuck = deadlocks(model, budget_);
       deadlocks_.emplace();
@@ -281,16 +280,16 @@ Ltl Translator::ltl(const Syntax& syntax) {
   const std::vector<Syntax>& children = syntax.children;
   if (is_temporal(syntax)) {
     switch (syntax.kind) {
-      case Kind::TemporalPrefix: return with_operand(temporal_operator(children[0]), ltl(children[1]));
-      case Kind::TemporalInfix: {
+      case Syntax::Kind::TemporalPrefix: return with_operand(temporal_operator(children[0]), ltl(children[1]));
+      case Syntax::Kind::TemporalInfix: {
         Ltl both = with_operand(temporal_operator(children[1]), ltl(children[0]));
         both.operands.push_back(ltl(children[2]));
         return both;
       }
-      case Kind::Not: return with_operand(Ltl::Kind::Not, ltl(children.front()));
-      case Kind::And:
-      case Kind::Or:
-      case Kind::Implies: return temporal_connective(syntax);
+      case Syntax::Kind::Not: return with_operand(Ltl::Kind::Not, ltl(children.front()));
+      case Syntax::Kind::And:
+      case Syntax::Kind::Or:
+      case Syntax::Kind::Implies: return temporal_connective(syntax);
       default: break;
     }
   }
@@ -299,7 +298,7 @@ Ltl Translator::ltl(const Syntax& syntax) {
 
 /// The operands without a temporal operator become one atom, which comes first.
 Ltl Translator::temporal_connective(const Syntax& syntax) {
-  Ltl connected{syntax.kind == Kind::And ? Ltl::Kind::And : Ltl::Kind::Or, {}, {}};
+  Ltl connected{syntax.kind == Syntax::Kind::And ? Ltl::Kind::And : Ltl::Kind::Or, {}, {}};
   std::vector<Condition> conditions;
   for (const Syntax& operand : syntax.children) {
     const bool negated = is_premise(syntax, operand);

@@ -24,7 +24,7 @@
 namespace flatacc {
 namespace {
 
-constexpr const char* engine = "backward";
+constexpr const char* backward_engine = "backward";
 constexpr Work work_per_turn = 10'000;
 constexpr std::size_t most_false_runs = 16;
 
@@ -171,7 +171,7 @@ class BackwardSearch {
     const std::vector<Step> steps = fold_loops({{std::move(word), 1, {}}});
     const std::optional<Configuration> end = replay(model, *start, steps, shop_.budget);
     if (end && contains(shop_.findings.question().targets[target_], *end)) {
-      shop_.findings.report_run(target_, {*start, steps, *end}, {engine, "found by backward coverability"},
+      shop_.findings.report_run(target_, {*start, steps, *end}, {backward_engine, "found by backward coverability"},
                                 shop_.budget);
     } else {
       ++false_runs_;
@@ -192,7 +192,7 @@ class BackwardSearch {
         parts.push_back(!covers(node.marking));
       }
     }
-    const Origin origin{engine, "backward coverability ends with " + counted(parts.size() - 1, "least marking") +
+    const Origin origin{backward_engine, "backward coverability ends with " + counted(parts.size() - 1, "least marking") +
                                     " and " +
                                     counted(used_invariants_.size() + roots_.cuts.size(), "linear invariant")};
     conclude_by_invariant(shop_.findings, target_, over_locations(net_, all_of(std::move(parts))), origin, shop_.prover,

@@ -16,9 +16,9 @@
 namespace flatacc {
 namespace {
 
-constexpr const char* engine = "directed";
-constexpr const char* argument = "found by a search towards the target";
-constexpr Work first_allowance = 2'000;
+constexpr const char* directed_engine = "directed";
+constexpr const char* directed_argument = "found by a search towards the target";
+constexpr Work first_search_allowance = 2'000;
 constexpr unsigned first_round_with_symmetries = 3;
 constexpr unsigned last_round_with_more_starts = 9;
 
@@ -50,12 +50,12 @@ class Searcher {
         budget_(budget),
         machine_(model_),
         net_(net_of(model_)),
-        lookout_(findings, {engine, argument}) {
+        lookout_(findings, {directed_engine, directed_argument}) {
     if (StubbornSets::apply_to(net_)) stubborn_.emplace(net_);
   }
 
   void run() {
-    work_in_rounds(findings_, first_allowance, budget_, [&](const Attempt& attempt) { search(attempt); });
+    work_in_rounds(findings_, first_search_allowance, budget_, [&](const Attempt& attempt) { search(attempt); });
   }
 
  private:
@@ -97,11 +97,11 @@ class Searcher {
     }
     if (arrived) {
       if (!findings_.is_open(attempt.target)) return;
-      findings_.report_run(attempt.target, lifted(tree.run_to(*arrived, machine_), symmetry), {engine, argument},
+      findings_.report_run(attempt.target, lifted(tree.run_to(*arrived, machine_), symmetry), {directed_engine, directed_argument},
                            budget_);
     } else if (is_complete && may_refute_) {
       findings_.report_unreachable(attempt.target,
-                                   {engine, fmt::format("a reduced search ends after {} configurations", tree.size())},
+                                   {directed_engine, fmt::format("a reduced search ends after {} configurations", tree.size())},
                                    Exhaustion{tree.size()});
     } else if (!starts_.complete && attempt.round < last_round_with_more_starts) {
       attempt.budget.stop(StopReason::WorkLimit);  // the next round has more starts

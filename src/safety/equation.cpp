@@ -16,8 +16,8 @@
 namespace flatacc {
 namespace {
 
-constexpr const char* engine = "equation";
-constexpr Work first_allowance = 30'000;
+constexpr const char* equation_engine = "equation";
+constexpr Work first_equation_allowance = 30'000;
 constexpr std::size_t most_solutions_followed = 12;
 
 class EquationSolver {
@@ -51,7 +51,7 @@ class EquationSolver {
                                      ? "tokens cannot flow there"
                                      : "excluded by " + counted(progress.cuts.size(), "linear invariant");
     conclude_by_invariant(findings_, attempt.target, over_locations(net_, invariants_.base() && all_of(progress.cuts)),
-                          {engine, argument}, prover_, budget_);
+                          {equation_engine, argument}, prover_, budget_);
     return true;
   }
 
@@ -112,7 +112,7 @@ class EquationSolver {
     for (const TransitionId id : flow_.possible) {
       firings[id] = *std::min<Integer>(solution[equation_->firings(id)], largest_weight).to_int64();
     }
-    if (!walker_) walker_.emplace(findings_, Origin{engine, "fired from a solution of the state equation"}, budget_);
+    if (!walker_) walker_.emplace(findings_, Origin{equation_engine, "fired from a solution of the state equation"}, budget_);
     walker_->follow(*start, firings, random_, budget);
   }
 
@@ -128,7 +128,7 @@ class EquationSolver {
   }
 
   void report_refutation(std::size_t target) {
-    findings_.report_unreachable(target, {engine, "the state equation has no integer solution that could be a run"},
+    findings_.report_unreachable(target, {equation_engine, "the state equation has no integer solution that could be a run"},
                                  EquationRefutation{known_facts()});
   }
 
@@ -152,7 +152,7 @@ class EquationSolver {
 
 void solve_state_equation(Findings& findings, const Budget& budget) {
   EquationSolver solver(findings, budget);
-  work_in_rounds(findings, first_allowance, budget, [&](const Attempt& attempt) { solver.solve(attempt); });
+  work_in_rounds(findings, first_equation_allowance, budget, [&](const Attempt& attempt) { solver.solve(attempt); });
 }
 
 }  // namespace flatacc

@@ -12,7 +12,7 @@
 namespace flatacc {
 namespace {
 
-constexpr Work first_allowance = 100'000;
+constexpr Work first_induction_allowance = 100'000;
 constexpr std::size_t most_variables_times_transitions = 200'000;
 constexpr std::size_t most_nodes_borrowed = 2'000;
 constexpr std::size_t deepest_unrolling = 200;
@@ -172,7 +172,7 @@ void induct_by_property(Findings& findings, const Budget& budget) {
   const StateSet structural = on_the_control_graph(model, within_domain(model, structural_invariant(model, budget)));
   smt::HornSolver solver;
   Prover prover;
-  work_in_rounds(findings, first_allowance, budget, [&](const Attempt& attempt) {
+  work_in_rounds(findings, first_induction_allowance, budget, [&](const Attempt& attempt) {
     const StateSet& target = findings.question().targets[attempt.target];
     const StateSet known = strengthened(structural, findings);
     const smt::HornAnswer answer = solver.solve(model.locations.size(), model.dimension(),
@@ -202,7 +202,7 @@ void induct_by_depth(Findings& findings, const Budget& budget) {
   const StateSet structural = within_domain(model, structural_invariant(model, budget));
   smt::Context context;
   std::map<std::size_t, std::size_t> refuted_below;
-  work_in_rounds(findings, first_allowance, budget, [&](const Attempt& attempt) {
+  work_in_rounds(findings, first_induction_allowance, budget, [&](const Attempt& attempt) {
     deepen(findings, attempt, strengthened(structural, findings), refuted_below[attempt.target], context, budget);
   });
 }

@@ -99,7 +99,7 @@ AffineHull::Constraints AffineHull::constraints() const {
       found.equalities.push_back(floor_div(rest.numerator, rest.numerator.content()));
     } else {
       times[x] = in_lowest_terms(rest.numerator, rest.denominator * leading(row->second));
-      if (leading(row->second) != 1) found.congruences.push_back(is_integral(times[x]));
+      if (leading(row->second) != 1) found.congruences.emplace(x, is_integral(times[x]));
     }
   }
   return found;
@@ -109,8 +109,22 @@ std::vector<Term> AffineHull::equalities() const {
   return constraints().equalities;
 }
 
+// Each variable is a whole combination of the numbers of times that the rows occur. If one such number is in turn a
+// whole combination of the variables, its congruence follows from the equalities, and would only slow a solver down.
 std::vector<Formula> AffineHull::congruences() const {
-  return constraints().congruences;
+  const std::map<Var, Formula> candidates = constraints().congruences;
+  if (candidates.empty()) return {};
+  std::vector<std::vector<Monomial>> columns(dimension_);
+  for (const auto& [pivot, row] : rows_) {
+    for (const auto& [x, entry] : row.monomials()) columns[x].push_back({pivot, entry});
+  }
+  AffineHull whole(dimension_);
+  for (std::vector<Monomial>& column : columns) whole.add_direction(Term(std::move(column), 0));
+  std::vector<Formula> needed;
+  for (const auto& [pivot, congruence] : candidates) {
+    if (whole.add_direction(Term::variable(pivot))) needed.push_back(congruence);
+  }
+  return needed;
 }
 
 }  // namespace flatacc

@@ -22,13 +22,13 @@ class AffineHull {
   /// Independent terms that are 0 on the hull. Each has its own last variable, which occurs in no other.
   /// With no point yet, the hull is empty and the one term is 1.
   std::vector<Term> equalities() const;
-  /// With the equalities, these describe the hull.
+  /// With the equalities, these describe the hull. None follows from the equalities and those before it.
   std::vector<Formula> congruences() const;
 
  private:
   struct Constraints {
     std::vector<Term> equalities;
-    std::vector<Formula> congruences;
+    std::map<Var, Formula> congruences;  ///< by the first variable of the row
   };
 
   void reduce_rows();

@@ -13,9 +13,9 @@ using testing::read_file;
 using testing::shell;
 using testing::ShellResult;
 
-const std::string countdown = "counters x, y; init: x = 3; transition t: do x -= 1, y += 1;\n";
+const std::string countdown_model = "counters x, y; init: x = 3; transition t: do x -= 1, y += 1;\n";
 // post* is a parabola, so no engine ever ends on it.
-const std::string endless = "counters x, y; init: true; transition t: do x += 1, y += x;\n";
+const std::string endless_model = "counters x, y; init: true; transition t: do x += 1, y += x;\n";
 
 class Suite : public ::testing::Test {
  protected:
@@ -48,7 +48,7 @@ TEST(Examples, PassAsASuiteUnderGnuParallel) {
 }
 
 TEST_F(Suite, APropertyMustHoldUnlessAnotherVerdictIsExpected) {
-  write("m.ca", countdown + "never done: x = 0;");
+  write("m.ca", countdown_model + "never done: x = 0;");
   EXPECT_TRUE(has(run(1), "run    t^3"));
   write("m.ca.expect", "expect done: violated;");
   EXPECT_TRUE(has(run(0), "1 passed"));
@@ -57,9 +57,9 @@ TEST_F(Suite, APropertyMustHoldUnlessAnotherVerdictIsExpected) {
 }
 
 TEST_F(Suite, ComparesSetsByMeaningAndShowsADifference) {
-  write("m.ca", countdown + "expect post*: 2 * x = 6 - 2 * y and x < 7;");
+  write("m.ca", countdown_model + "expect post*: 2 * x = 6 - 2 * y and x < 7;");
   run(0);
-  write("m.ca", countdown + "expect post*: x + y = 3 and x >= 1;");
+  write("m.ca", countdown_model + "expect post*: x + y = 3 and x >= 1;");
   EXPECT_TRUE(has(run(1), "post* has a configuration that the expected set lacks:\n      x = 0 and y = 3"));
 }
 
@@ -73,7 +73,7 @@ TEST_F(Suite, OptionsAreSplitLikeACommandAndAddToTheProperties) {
 }
 
 TEST_F(Suite, ComparesWithSavedSetsWhichAreNoCases) {
-  write("a/m.ca", countdown + R"(compare "saved/set.ca";)");
+  write("a/m.ca", countdown_model + R"(compare "saved/set.ca";)");
   write("a/saved/set.ca", "counters x, y; set: x + y = 3;");
   EXPECT_TRUE(has(run(0), "1 passed, 1 skipped"));
   write("a/saved/set.ca", "counters x, y; set: x + y <= 3;");
@@ -81,7 +81,7 @@ TEST_F(Suite, ComparesWithSavedSetsWhichAreNoCases) {
 }
 
 TEST_F(Suite, ABaselineChangesOnlyWhenItsMeaningDoes) {
-  write("m.ca", countdown);
+  write("m.ca", countdown_model);
   EXPECT_TRUE(has(run(0, "--update"), "recorded m.ca.baseline"));
   auto baseline = nlohmann::json::parse(read("m.ca.baseline"));
   baseline["sets"]["post*"] = {"3 - y = x"};
@@ -89,7 +89,7 @@ TEST_F(Suite, ABaselineChangesOnlyWhenItsMeaningDoes) {
   run(0, "--update");
   EXPECT_EQ(read("m.ca.baseline"), baseline.dump());
 
-  write("m.ca", countdown + "transition leak: do x -= 1;");
+  write("m.ca", countdown_model + "transition leak: do x -= 1;");
   EXPECT_TRUE(has(run(1), "that the baseline lacks"));
   EXPECT_TRUE(has(run(0, "--update"), "updated m.ca.baseline"));
   run(0);
@@ -107,7 +107,7 @@ TEST_F(Suite, ABaselineHoldsTheBranchesOfAStrategy) {
 }
 
 TEST_F(Suite, NeverOverwritesAFileOfAnotherToolOrVersion) {
-  write("m.ca", countdown);
+  write("m.ca", countdown_model);
   for (const char* foreign : {"states: 4\n", R"({"format": "flatacc baseline", "version": 2})"}) {
     write("m.ca.baseline", foreign);
     EXPECT_TRUE(has(run(1, "--update"), "move it away"));
@@ -116,8 +116,8 @@ TEST_F(Suite, NeverOverwritesAFileOfAnotherToolOrVersion) {
 }
 
 TEST_F(Suite, ATimeOutOrABadFileCostsOneCase) {
-  write("good.ca", countdown);
-  write("slow.ca", endless + R"(options "--timeout 0.05";)");
+  write("good.ca", countdown_model);
+  write("slow.ca", endless_model + R"(options "--timeout 0.05";)");
   EXPECT_TRUE(has(run(3, "--update --timeout 60"), "1 passed, 1 unknown"));
   EXPECT_EQ(read("slow.ca.baseline"), "");
   write("bad <&\x01\xff.ca", "counters x; transition");
@@ -132,7 +132,7 @@ TEST_F(Suite, ATimeOutOrABadFileCostsOneCase) {
 }
 
 TEST_F(Suite, TheIndexLinksToAPageForEachModelThatLoads) {
-  write("a/<b> #1.ca", countdown + "never done: x = 0;");
+  write("a/<b> #1.ca", countdown_model + "never done: x = 0;");
   write("broken.ca", "counters </pre>;");
   run(1, "--report out/all.html");
   const std::string index = read("out/all.html");
@@ -144,7 +144,7 @@ TEST_F(Suite, TheIndexLinksToAPageForEachModelThatLoads) {
 
 TEST_F(Suite, RefusesASelectionThatMakesNoSense) {
   EXPECT_TRUE(has(run(2), "holds no model"));
-  write("m.ca", countdown);
+  write("m.ca", countdown_model);
   for (const char* options :
        {"--filter other", "--filter '('", "--shard 0/2", "--shard 3/2", "--shard 1", "--jobs 0"}) {
     run(2, options);
@@ -153,7 +153,7 @@ TEST_F(Suite, RefusesASelectionThatMakesNoSense) {
 }
 
 TEST_F(Suite, ShardsUnderGnuParallelRunEachCaseOnce) {
-  for (const char* name : {"a.ca", "b.ca", "c/d.ca", "e.ca", "skip.ca"}) write(name, countdown);
+  for (const char* name : {"a.ca", "b.ca", "c/d.ca", "e.ca", "skip.ca"}) write(name, countdown_model);
   const ShellResult result = in_folder(
       "PARALLEL_HOME=$PWD/.parallel parallel flatacc --suite . --filter '^[a-e]' --shard {}/3 --junit shard-{}.xml "
       "::: 1 2 3 >/dev/null || exit\n"

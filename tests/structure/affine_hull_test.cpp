@@ -37,5 +37,12 @@ TEST(AffineHull, HoldsExactlyTheIntegerCombinations) {
   }
 }
 
+TEST(AffineHull, HasNoCongruenceThatItsEqualitiesImply) {
+  AffineHull hull(2);
+  hull.add_point({1, 0});
+  hull.add_point({5, 1});
+  EXPECT_TRUE(hull.congruences().empty());
+}
+
 }  // namespace
 }  // namespace flatacc
