@@ -47,7 +47,8 @@ class SearchFromInitial {
         options_(options),
         context_(budget),
         alphabet_(findings.model(), findings.question().direction, context_),
-        search_(alphabet_, findings.model().initial, {.heuristics = options.heuristics}) {}
+        search_(alphabet_, findings.model().initial,
+                {.heuristics = options.heuristics, .nests_loops = !options.on_closed}) {}
 
   void run() {
     const Budget& budget = context_.budget();
@@ -100,7 +101,8 @@ class SearchFromInitial {
   void exchange_cycles() {
     Feed<Word>& cycles = findings_.hints().cycles;
     for (; loops_published_ < std::min(most_hints, search_.useful_loops().size()); ++loops_published_) {
-      cycles.add(alphabet_.word(search_.useful_loops()[loops_published_]->path));
+      const Loop& loop = *search_.useful_loops()[loops_published_];
+      if (!loop.is_nested) cycles.add(alphabet_.word(loop.path));
     }
     for (const Word& cycle : cycles.read(cycles_read_)) search_.prefer(cycle);
   }

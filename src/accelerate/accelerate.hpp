@@ -17,7 +17,7 @@ struct AccelerationOptions {
   /// Cycles of the model to start with. In this order, each is accelerated on all that has been found, so that
   /// `c1* c2* ...` is covered first. After that they are tried on each new piece. A word that is no cycle is ignored.
   std::vector<Word> cycles;
-  /// Sees the pieces of the exact set, just before it is reported.
+  /// Sees the pieces of the exact set, just before it is reported. None of their loops is nested.
   std::function<void(const acceleration::Alphabet&, const acceleration::Pieces&)> on_closed;
 };
 

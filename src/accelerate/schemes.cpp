@@ -13,13 +13,13 @@ namespace {
 
 using namespace acceleration;
 
+constexpr Work work_on_a_short_scheme = 500'000;
+
 /// A search that has run until no letter leads out of its pieces.
 struct ClosedSearch {
-  ClosedSearch(const Model& model, const AccelerationOptions& options, const Budget& budget)
-      : context(budget),
-        alphabet(model, Direction::Forward, context),
-        search(alphabet, model.initial, {.heuristics = options.heuristics}) {
-    for (const Word& cycle : options.cycles) search.sweep(cycle);
+  ClosedSearch(const Model& model, const std::vector<Word>& cycles, SearchOptions options, const Budget& budget)
+      : context(budget), alphabet(model, Direction::Forward, context), search(alphabet, model.initial, options) {
+    for (const Word& cycle : cycles) search.sweep(cycle);
     while (!search.is_closed()) search.advance();
   }
 
@@ -73,13 +73,23 @@ PathScheme scheme_of(const Alphabet& alphabet, const Pieces& pieces) {
 }  // namespace
 
 SchemeWithSet find_path_scheme(const Model& model, const AccelerationOptions& options, const Budget& budget) {
-  const ClosedSearch closed(model, options, budget);
-  return {scheme_of(closed.alphabet, closed.search.pieces()), closed.search.pieces().to_set()};
+  SchemeWithSet found;
+  SearchOptions style{.heuristics = options.heuristics, .nests_loops = false, .delays_complex_loops = false};
+  const auto search = [&](const Budget& allowed) {
+    const ClosedSearch closed(model, options.cycles, style, allowed);
+    found = {scheme_of(closed.alphabet, closed.search.pieces()), closed.search.pieces().to_set()};
+  };
+  // Each single step that stands for a loop lengthens the scheme, but on a large net such steps are much faster.
+  if (!completes_within(budget, budget.for_work(work_on_a_short_scheme), search)) {
+    style.delays_complex_loops = true;
+    search(budget);
+  }
+  return found;
 }
 
 StateSet post_along(const Model& model, const PathScheme& scheme, const Budget& budget) {
   const FlatModel flat = flatten(model, scheme);
-  const StateSet parts = ClosedSearch(flat.model, {.cycles = flat.cycles}, budget).search.pieces().to_set();
+  const StateSet parts = ClosedSearch(flat.model, flat.cycles, {}, budget).search.pieces().to_set();
   std::vector<std::vector<Formula>> copies(model.locations.size());
   for (Location location = 0; location < parts.size(); ++location) {
     copies[flat.origins[location]].push_back(parts[location]);

@@ -146,7 +146,7 @@ void Search::enlarge(const Loop& loop, PieceId& id) {
   const auto is_implied = [&](const Formula& atom) { return piece.points.plainly_implies(atom); };
   if (enlargements == most_enlargements || !std::ranges::all_of(loop.ray.entry, is_implied)) return;
   if (!is_worth_applying(loop.ray, piece.points)) return;
-  auto [taken, images] = images_under(loop, piece.points, Effort::Simple);
+  auto [taken, images] = images_under(loop, piece.points, least_effort());
   if (images.size() != 1 || !includes(images.front(), piece.points, alphabet_.context())) return;
   const std::optional<PieceId> larger =
       pieces_.enlarge(id, std::move(images.front()), {.parents = {id}, .loop = taken});
@@ -251,7 +251,8 @@ void Search::accelerate_ancestry(PieceId id, Effort effort) {
     point = std::move(link.source);
     if (link.times == 0 || !may_repeat(pieces_[at], piece, pieces_.control_variables(), alphabet_.model())) continue;
     if (!too_long) use(alphabet_.loop(cycle, point, end));
-    if (starred.size() > 1 && starred.size() <= longest_nested_cycle && alphabet_.has_star(starred)) {
+    if (options_.nests_loops && starred.size() > 1 && starred.size() <= longest_nested_cycle &&
+        alphabet_.has_star(starred)) {
       use(alphabet_.loop(starred, point, end));
     }
     if (!is_pending(id) || ++tried == most_cycles_per_piece) return;
@@ -269,7 +270,7 @@ void Search::advance_heuristically() {
   const bool by_age = (heuristic_work_per_work_by_age * work_by_age_) + work_before_age_counts < heuristic_work_;
   while (by_age && !is_pending(oldest_)) ++oldest_;
   PieceId id = merge(by_age ? oldest_ : std::get<PieceId>(agenda_.top()));
-  const Effort effort = by_age ? Effort::Plain : Effort::Simple;
+  const Effort effort = by_age ? Effort::Plain : least_effort();
   const std::vector<const Loop*> mined = mine(id);
   if (is_pending(id)) id = grow(id, mined);
   if (is_pending(id)) accelerate_ancestry(id, effort);

@@ -16,6 +16,10 @@ namespace flatacc::acceleration {
 struct SearchOptions {
   /// Without them, the fair lane does all the work.
   bool heuristics = true;
+  /// Whether a loop may hold other loops. No path scheme or certificate can express one that does.
+  bool nests_loops = true;
+  /// Whether to take single steps for a while in place of a loop that gives a complex piece.
+  bool delays_complex_loops = true;
   /// The number of searches that share the engine's memory.
   std::size_t sharers = 1;
 };
@@ -55,6 +59,7 @@ class Search {
     std::size_t enlargements = 0;
   };
 
+  Effort least_effort() const { return options_.delays_complex_loops ? Effort::Simple : Effort::Plain; }
   void schedule(PieceId id, std::size_t enlargements);
   std::optional<PieceId> add(Location location, Polyhedron points, const Derivation& derivation);
   bool is_pending(PieceId id) const { return !progress_[id].is_expanded && !pieces_[id].heir; }

@@ -8,6 +8,7 @@
 #include "descent/leaks.hpp"
 #include "descent/obligation.hpp"
 #include "descent/refiner.hpp"
+#include "descent/scout.hpp"
 #include "descent/unwind.hpp"
 
 namespace flatacc {
@@ -22,6 +23,7 @@ constexpr Work first_turn = 20'000;
 constexpr Work first_turn_per_variable = 4000;
 constexpr Work share_of_first_rank = 4;
 constexpr Work turns_per_closed_part = 4;
+constexpr Work slow_query = 2000;
 constexpr unsigned last_doubling = 30;
 constexpr std::size_t changes_between_closures = 20;
 constexpr std::size_t most_seeds = 4000;
@@ -46,13 +48,17 @@ struct Attempt {
   std::map<Location, std::vector<CompiledFormula>> explained;
   StateId next_seed = 0;
   Work work = 0;            ///< spent on retreats in this turn
+  Work query_work = 0;      ///< the average of the latest calls to z3
   bool is_in_force = true;  ///< no reachable point has been found without a way down
 };
 
 class Engine {
  public:
   Engine(Findings& findings, const Budget& budget)
-      : findings_(findings), model_(findings.model()), refiner_(model_, findings.question().seed, budget) {
+      : findings_(findings),
+        model_(findings.model()),
+        refiner_(model_, findings.question().seed, budget),
+        scout_(model_, refiner_.samples(), refiner_.candidate(), findings.question().seed) {
     for (const StateSet& target : findings.question().targets) targets_.emplace_back(target);
   }
 
@@ -124,11 +130,24 @@ class Engine {
     }
   }
 
+  std::optional<Configuration> scout_for(const Attempt& attempt, const Budget& budget) {
+    if (attempt.query_work < slow_query) return std::nullopt;
+    const std::optional<State> near = scout_.find(attempt.explained, attempt.query_work, budget);
+    if (!near || contains(model_.initial, to_configuration(*near))) return std::nullopt;
+    return to_configuration(*near);
+  }
+
   std::optional<Configuration> find_unexplained(Attempt& attempt, Obligation& obligation, const Budget& budget) {
     const Work before = budget.spent();
     obligation.replace_set(candidate().set());
     learn_from_samples(attempt, obligation, budget);
-    std::optional<Configuration> point = obligation.find_unexplained(budget);
+    std::optional<Configuration> point = scout_for(attempt, budget);
+    if (!point) {
+      const Work before_query = budget.spent();
+      point = obligation.find_unexplained(budget);
+      attempt.query_work = (3 * attempt.query_work + budget.spent() - before_query) / 4;
+    }
+    if (std::optional<State> state = point ? to_state(*point) : std::nullopt) scout_.note(std::move(*state));
     attempt.work += budget.spent() - before;
     return point;
   }
@@ -245,6 +264,7 @@ class Engine {
   const Model& model_;
   Prover prover_;
   Refiner refiner_;
+  Scout scout_;
   std::optional<LeakFinder> leaks_;
   /// The last set that was closed, or nothing.
   StateSet closed_;

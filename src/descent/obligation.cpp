@@ -11,7 +11,7 @@ Obligation::Obligation(const Model& model, DescentProof proof, smt::Context& con
 
 Formula Obligation::add(Retreat retreat) {
   Formula explained = explained_by(model_, proof_.set, proof_.rank, retreat);
-  if (query_ && retreat.example.location == location_) query_->solver.add(!explained);
+  if (query_ && retreat.example.location == location_) query_->solver.add(!query_->premises.shorten(explained));
   proof_.retreats.push_back(std::move(retreat));
   return explained;
 }
@@ -39,19 +39,19 @@ std::optional<Configuration> Obligation::find_unexplained(const Budget& budget) 
 }
 
 void Obligation::open_query(const Budget& budget) {
-  query_.emplace(smt::Solver(context_));
-  query_->solver.add(domain(model_) && !model_.initial[location_]);
-  assert_set();
+  query_.emplace(smt::Solver(context_), Premises(domain(model_) && proof_.set[location_]));
+  query_->solver.add(query_->premises.restated() && !query_->premises.shorten(model_.initial[location_]));
+  for (const Formula& part : conjuncts(proof_.set[location_])) query_->asserted.insert(part);
   for (const Retreat& retreat : proof_.retreats) {
     if (retreat.example.location != location_) continue;
     budget.spend(10 * retreat.legs.size() + query_->asserted.size());
-    query_->solver.add(!explained_by(model_, proof_.set, proof_.rank, retreat));
+    query_->solver.add(!query_->premises.shorten(explained_by(model_, proof_.set, proof_.rank, retreat)));
   }
 }
 
 void Obligation::assert_set() {
   for (const Formula& part : conjuncts(proof_.set[location_])) {
-    if (query_->asserted.insert(part).second) query_->solver.add(part);
+    if (query_->asserted.insert(part).second) query_->solver.add(query_->premises.shorten(part));
   }
 }
 

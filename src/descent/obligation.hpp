@@ -4,6 +4,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "descent/premises.hpp"
 #include "descent/proof.hpp"
 #include "presburger/smt.hpp"
 
@@ -27,6 +28,7 @@ class Obligation {
   /// The question for one location.
   struct Query {
     smt::Solver solver;
+    Premises premises;                     ///< the domain, and the set as it was at the start
     std::unordered_set<Formula> asserted;  ///< conjuncts of the set
   };
 

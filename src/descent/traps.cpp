@@ -28,8 +28,8 @@ std::int64_t weight_of(const std::vector<std::int64_t>& weights, StateView state
 }  // namespace
 
 Traps::Traps(const Model& model, const Samples& samples) {
-  if (model.locations.size() > 1 || model.dimension() > most_variables_for_traps || model.transitions.size() > most_transitions ||
-      samples.size() == 0) {
+  if (model.locations.size() > 1 || model.dimension() > most_variables_for_traps ||
+      model.transitions.size() > most_transitions || samples.size() == 0) {
     return;
   }
   std::vector<Source> sources;

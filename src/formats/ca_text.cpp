@@ -16,7 +16,6 @@
 namespace flatacc {
 namespace {
 
-
 constexpr std::string_view ltl_operators = "GFXURW";
 
 Phrase formula_phrase(const Model& model, const Formula& formula);

@@ -14,8 +14,10 @@ using Type = Strategy::Type;
 
 const std::map<std::string, Type> declared_types = {
     {"Region", Type::Region}, {"Transitions", Type::Transitions}, {"boolean", Type::Boolean}};
-const std::map<std::string, Expression::Kind> images = {
-    {"post", Expression::Kind::Post}, {"pre", Expression::Kind::Pre}, {"post*", Expression::Kind::PostStar}, {"pre*", Expression::Kind::PreStar}};
+const std::map<std::string, Expression::Kind> images = {{"post", Expression::Kind::Post},
+                                                        {"pre", Expression::Kind::Pre},
+                                                        {"post*", Expression::Kind::PostStar},
+                                                        {"pre*", Expression::Kind::PreStar}};
 
 const char* describe(Type type) {
   return type == Type::Region ? "a region" : type == Type::Boolean ? "a boolean" : "a set of transitions";
@@ -44,8 +46,9 @@ Expression emptiness(std::string label, Expression region) {
 }
 
 Expression inclusion(const Expression& inner, const Expression& outer) {
-  return emptiness(fmt::format("subSet({}, {})", label_of(inner), label_of(outer)),
-                   applied(Expression::Kind::And, Type::Region, inner, applied(Expression::Kind::Not, Type::Region, outer)));
+  return emptiness(
+      fmt::format("subSet({}, {})", label_of(inner), label_of(outer)),
+      applied(Expression::Kind::And, Type::Region, inner, applied(Expression::Kind::Not, Type::Region, outer)));
 }
 
 /// The first argument of the first post*, or null.
@@ -203,7 +206,9 @@ class StrategyReader {
     if (value.type != Type::Region) return std::nullopt;
     if (value.kind == Expression::Kind::Literal) return value.set;
     if (value.kind == Expression::Kind::Name) return scope_.at(value.name).set;
-    if (value.kind != Expression::Kind::Not && value.kind != Expression::Kind::And && value.kind != Expression::Kind::Or) return std::nullopt;
+    if (value.kind != Expression::Kind::Not && value.kind != Expression::Kind::And &&
+        value.kind != Expression::Kind::Or)
+      return std::nullopt;
     std::optional<StateSet> set = plain_set(value.operands.front());
     if (set && value.kind == Expression::Kind::Not) return complement(*set);
     for (std::size_t i = 1; set && i < value.operands.size(); ++i) {

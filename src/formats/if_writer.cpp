@@ -120,7 +120,8 @@ class IfWriter {
   void add_transition(const Transition& transition) {
     if (!transition.choices.empty()) refuse_to_write("if", "the choice of a value in " + cited(transition.name));
     const auto cubes = to_cubes(step_condition(model_, transition), most_guard_cases);
-    if (!cubes) refuse_to_write("if", fmt::format("the guard of {} in {} cases", cited(transition.name), most_guard_cases));
+    if (!cubes)
+      refuse_to_write("if", fmt::format("the guard of {} in {} cases", cited(transition.name), most_guard_cases));
     for (const Cube& cube : *cubes) {
       add_step(transition.from, transition.to, "t_" + word_characters(transition.name), cube, transition.updates);
     }

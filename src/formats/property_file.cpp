@@ -15,7 +15,6 @@
 namespace flatacc {
 namespace {
 
-
 constexpr std::size_t any_number = std::numeric_limits<std::size_t>::max();
 
 /// An element that becomes one node, with `symbol` before its only operand or between each two.
@@ -133,7 +132,8 @@ class PropertyReader {
 
   Syntax until(Element element, std::size_t depth) const {
     operands(element, 2, 2);
-    Syntax node = above(Syntax::Kind::TemporalInfix, tree(only_operand(file_.required_child(element, "before")), depth + 1));
+    Syntax node =
+        above(Syntax::Kind::TemporalInfix, tree(only_operand(file_.required_child(element, "before")), depth + 1));
     node.children.push_back(symbol(element, "U"));
     node.children.push_back(tree(only_operand(file_.required_child(element, "reach")), depth + 1));
     return node;

@@ -31,7 +31,8 @@ constexpr std::array written_formats = {
     WrittenFormat{"spec", write_spec, Holds::Safety},
     WrittenFormat{"pnml", write_pnml, Holds::Nothing},
     WrittenFormat{"if", write_if, Holds::Nothing},
-    WrittenFormat{"smt2", [](const Document& document, const Budget&) { return write_horn_clauses(document); }, Holds::Safety},
+    WrittenFormat{"smt2", [](const Document& document, const Budget&) { return write_horn_clauses(document); },
+                  Holds::Safety},
     WrittenFormat{"dot", [](const Document& document, const Budget&) { return write_dot(document); }, Holds::Nothing},
 };
 

@@ -11,7 +11,6 @@
 namespace flatacc {
 namespace {
 
-
 /// Each `mod` repeats its dividend, so the cost of walking a term can double with every level.
 constexpr std::size_t max_division_depth = 16;
 
@@ -195,7 +194,8 @@ Condition Translator::condition(const Syntax& syntax) {
     case Syntax::Kind::Exists:
     case Syntax::Kind::ForAll: return quantified(syntax);
     case Syntax::Kind::TemporalPrefix:
-    case Syntax::Kind::TemporalInfix: source_.fail(syntax.offset, "a temporal operator cannot stand inside a quantifier");
+    case Syntax::Kind::TemporalInfix:
+      source_.fail(syntax.offset, "a temporal operator cannot stand inside a quantifier");
     default:
       if (syntax.kind == Syntax::Kind::Name && locations_.find(syntax.text)) {
         source_.fail(syntax.offset, "expected a formula; to test for this location, write 'at' before it");

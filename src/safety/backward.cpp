@@ -192,9 +192,9 @@ class BackwardSearch {
         parts.push_back(!covers(node.marking));
       }
     }
-    const Origin origin{backward_engine, "backward coverability ends with " + counted(parts.size() - 1, "least marking") +
-                                    " and " +
-                                    counted(used_invariants_.size() + roots_.cuts.size(), "linear invariant")};
+    const Origin origin{backward_engine, "backward coverability ends with " +
+                                             counted(parts.size() - 1, "least marking") + " and " +
+                                             counted(used_invariants_.size() + roots_.cuts.size(), "linear invariant")};
     conclude_by_invariant(shop_.findings, target_, over_locations(net_, all_of(std::move(parts))), origin, shop_.prover,
                           shop_.budget);
   }

@@ -97,12 +97,12 @@ class Searcher {
     }
     if (arrived) {
       if (!findings_.is_open(attempt.target)) return;
-      findings_.report_run(attempt.target, lifted(tree.run_to(*arrived, machine_), symmetry), {directed_engine, directed_argument},
-                           budget_);
+      findings_.report_run(attempt.target, lifted(tree.run_to(*arrived, machine_), symmetry),
+                           {directed_engine, directed_argument}, budget_);
     } else if (is_complete && may_refute_) {
-      findings_.report_unreachable(attempt.target,
-                                   {directed_engine, fmt::format("a reduced search ends after {} configurations", tree.size())},
-                                   Exhaustion{tree.size()});
+      findings_.report_unreachable(
+          attempt.target, {directed_engine, fmt::format("a reduced search ends after {} configurations", tree.size())},
+          Exhaustion{tree.size()});
     } else if (!starts_.complete && attempt.round < last_round_with_more_starts) {
       attempt.budget.stop(StopReason::WorkLimit);  // the next round has more starts
       attempt.budget.spend();

@@ -112,7 +112,8 @@ class EquationSolver {
     for (const TransitionId id : flow_.possible) {
       firings[id] = *std::min<Integer>(solution[equation_->firings(id)], largest_weight).to_int64();
     }
-    if (!walker_) walker_.emplace(findings_, Origin{equation_engine, "fired from a solution of the state equation"}, budget_);
+    if (!walker_)
+      walker_.emplace(findings_, Origin{equation_engine, "fired from a solution of the state equation"}, budget_);
     walker_->follow(*start, firings, random_, budget);
   }
 
@@ -128,7 +129,8 @@ class EquationSolver {
   }
 
   void report_refutation(std::size_t target) {
-    findings_.report_unreachable(target, {equation_engine, "the state equation has no integer solution that could be a run"},
+    findings_.report_unreachable(target,
+                                 {equation_engine, "the state equation has no integer solution that could be a run"},
                                  EquationRefutation{known_facts()});
   }
 

@@ -120,7 +120,7 @@ TEST(Bounds, OfUnboundedNetsAreTheSameOnSlices) {
     Ledger whole = ledger_of(model);
     Ledger sliced = ledger_of(model);
     bound_by_coverability(whole, Budget());
-    bound_on_slices(sliced, Budget());
+    completes_within(Budget(), Budget().for_work(100'000), [&](const Budget& part) { bound_on_slices(sliced, part); });
     for (std::size_t i = 0; i < whole.quantities().size(); ++i) {
       if (!whole.entry(i).is_settled() || !sliced.entry(i).is_settled()) continue;
       EXPECT_EQ(whole.entry(i).limit, sliced.entry(i).limit) << testing::describe(model);

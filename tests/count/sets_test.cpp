@@ -1,6 +1,8 @@
 // Maxima and sizes of Presburger sets, also as functions of parameters, against lists of their points.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "count/barvinok.hpp"
 #include "count/maximum.hpp"
 #include "formats/load.hpp"
@@ -96,7 +98,7 @@ TEST(Size, IsAFunctionOfTheParameters) {
   const std::pair<std::string, std::string> table[] = {
       {R"(x + y = "v1 slots")", R"(1 + "v1 slots" if "v1 slots" >= 0;)"},
       {R"(x < "v1 slots" and y < "v1 slots")", R"("v1 slots"^2 if "v1 slots" > 0;)"},
-      {R"(2 * x + 1 <= "v1 slots" and y = 0)", R"(floor((1 + "v1 slots")/2) if "v1 slots" > 0;)"},
+      {R"(2 * x + 1 <= "v1 slots" and y = 0)", R"("v1 slots" - floor(("v1 slots")/2) if "v1 slots" > 0;)"},
       {R"(x <= 1 and (y = 0 or "v1 slots" >= 1))", R"(2 if "v1 slots" = 0;infinite if "v1 slots" >= 1;)"},
   };
   for (const auto& [set, expected] : table) {

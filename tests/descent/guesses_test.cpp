@@ -5,6 +5,7 @@
 
 #include "descent/descending.hpp"
 #include "descent/inverse.hpp"
+#include "descent/premises.hpp"
 #include "descent/traps.hpp"
 #include "descent/weights.hpp"
 
@@ -82,6 +83,21 @@ TEST(Weights, AreFoundWheneverSmallOnesExist) {
     EXPECT_TRUE(!weights || meets_all(State(weights->begin(), weights->end()))) << seed;
   }
   EXPECT_GT(solvable, 50);
+}
+
+TEST(Premises, ShortenAFormulaWithoutChangingItWhereTheyHold) {
+  const Term x = Term::variable(0);
+  const Term y = Term::variable(1);
+  Prover prover;
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    const auto bound = [&] { return at_least(random.one_in(2) ? x : -y, random.between(-3, 3)); };
+    const Formula known = equal(x + y, random.between(-2, 2)) && bound() && testing::random_formula(random, 3, 1);
+    const Formula formula = bound() && bound() && (bound() || !bound() || testing::random_formula(random, 3, 1));
+    const Premises premises(known);
+    EXPECT_TRUE(prover.equivalent(premises.restated(), known, Budget())) << seed;
+    EXPECT_TRUE(prover.equivalent(known && premises.shorten(formula), known && formula, Budget())) << seed;
+  }
 }
 
 }  // namespace

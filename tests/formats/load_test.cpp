@@ -75,7 +75,7 @@ TEST(Files, GetTheirFormatFromTheNameOrTheOption) {
 }
 
 TEST(Files, AreRefusedIfUnreadableOrHuge) {
-  const std::string path = testing::TempDir() + "flatacc-" + std::to_string(getpid()) + ".spec";
+  const std::string path = ::testing::TempDir() + "flatacc-" + std::to_string(getpid()) + ".spec";
   const auto load = [](const std::string& file) { return refusal_of([&] { load_document(file, {}, Budget()); }); };
   EXPECT_EQ(load(path), path + ": error: cannot read the file: No such file or directory");
   EXPECT_EQ(load("."), ".: error: cannot read the file: Is a directory");

@@ -113,9 +113,9 @@ TEST(Convert, SpecJoinsSafetyPropertiesAndSplitsSums) {
 }
 
 TEST(Convert, AFixedParameterMakesAMarking) {
-  const std::string family = "counters x; parameters n; init: x = n; transition t: when x < 2 * n do x += 1;";
-  EXPECT_NE(refusal_of([&] { converted(family, "m.pnml"); }).find("not one marking"), std::string::npos);
-  const Document back = read(converted(family, "m.pnml", {.settings = {{"n", 2}}}), "m.pnml");
+  const std::string marked = "counters x; parameters n; init: x = n; transition t: when x < 2 * n do x += 1;";
+  EXPECT_NE(refusal_of([&] { converted(marked, "m.pnml"); }).find("not one marking"), std::string::npos);
+  const Document back = read(converted(marked, "m.pnml", {.settings = {{"n", 2}}}), "m.pnml");
   EXPECT_TRUE(means(back, back.model.initial, "x = 2 and n = 2"));
   EXPECT_TRUE(means(back, {back.model.transitions.front().guard}, "x <= 3"));
 }
