@@ -22,7 +22,7 @@ constexpr auto keyword(std::string_view text, bool kept = false) {
 }
 
 template <class Parser>
-constexpr auto section(std::string_view text, Parser rest) {
+constexpr auto section(std::string_view text, const Parser& rest) {
   return labelled(text, keyword(text) >> rest);
 }
 

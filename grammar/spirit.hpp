@@ -24,7 +24,7 @@ struct Custom : x3::parser<Custom<Function>> {
   using attribute_type = x3::unused_type;
   static constexpr bool has_attribute = false;
 
-  constexpr explicit Custom(Function how) : function(how) {}
+  constexpr explicit Custom(const Function& how) : function(how) {}
 
   template <class Context, class RuleContext, class Attribute>
   bool parse(Cursor& at, const Cursor& end, const Context& context, RuleContext& /*rule*/,
@@ -99,7 +99,7 @@ constexpr auto whole_token(std::string_view text, bool (*continues_name)(char), 
 
 /// A tree for the characters that `spelling` matches, with nothing skipped between them.
 template <class Parser>
-constexpr auto leaf(Kind kind, Parser spelling) {
+constexpr auto leaf(Kind kind, const Parser& spelling) {
   return Custom([kind, spelling](Cursor& at, Cursor end, const auto& context) {
     const Cursor start = at;
     if (!run(spelling, at, end, x3::unused)) return false;
@@ -111,7 +111,7 @@ constexpr auto leaf(Kind kind, Parser spelling) {
 
 /// One tree for those of the subject, if it leaves at least `fewest`.
 template <class Parser>
-constexpr auto gather(Kind kind, std::string_view label, std::size_t fewest, Parser subject) {
+constexpr auto gather(Kind kind, std::string_view label, std::size_t fewest, const Parser& subject) {
   return Custom([kind, label, fewest, subject](Cursor& at, Cursor end, const auto& context) {
     TreeBuilder& trees = builder(context);
     const Cursor start = at;
@@ -126,31 +126,31 @@ constexpr auto gather(Kind kind, std::string_view label, std::size_t fewest, Par
 }
 
 template <class Parser>
-constexpr auto node(Kind kind, Parser subject) {
+constexpr auto node(Kind kind, const Parser& subject) {
   return gather(kind, {}, 0, subject);
 }
 
 /// A node for two or more trees. A single one stays as it is.
 template <class Parser>
-constexpr auto chain(Kind kind, Parser subject) {
+constexpr auto chain(Kind kind, const Parser& subject) {
   return gather(kind, {}, 2, subject);
 }
 
 /// A Clause with this label.
 template <class Parser>
-constexpr auto labelled(std::string_view label, Parser subject) {
+constexpr auto labelled(std::string_view label, const Parser& subject) {
   return gather(Kind::Clause, label, 0, subject);
 }
 
 /// A Clause that starts with a keyword, which is its label.
 template <class Parser>
-constexpr auto clause(std::string_view keyword, Parser rest) {
+constexpr auto clause(std::string_view keyword, const Parser& rest) {
   return labelled(keyword, token(keyword) >> rest);
 }
 
 /// The subject, or else the error "expected WHAT, but found ...", which may suggest one of the keywords.
 template <class Parser>
-constexpr auto expect(Parser subject, std::string_view what, std::span<const std::string> keywords = {}) {
+constexpr auto expect(const Parser& subject, std::string_view what, std::span<const std::string> keywords = {}) {
   return Custom([subject, what, keywords](Cursor& at, Cursor end, const auto& context) {
     if (!run(subject, at, end, context)) builder(context).fail_expecting(at, what, keywords);
     return true;
@@ -167,13 +167,13 @@ constexpr auto expect(std::string_view text) {
 
 /// One or more items. After a separator, `what` is expected.
 template <class Item, class Separator>
-constexpr auto separated(Item item, Separator separator, std::string_view what) {
+constexpr auto separated(const Item& item, const Separator& separator, std::string_view what) {
   return item >> *(separator >> expect(item, what));
 }
 
 /// Every recursion of a grammar goes through this, which refuses to go deeper than `max_nesting`.
 template <class Parser>
-constexpr auto nested(Parser subject) {
+constexpr auto nested(const Parser& subject) {
   return Custom([subject](Cursor& at, Cursor end, const auto& context) {
     builder(context).enter_nesting(at);
     const bool matched = run(subject, at, end, context);

@@ -16,8 +16,8 @@ Simplex::Simplex(const Polyhedron& polyhedron, const Budget& budget) : budget_(b
   std::vector<std::pair<Term, Interval>> sums(polyhedron.constraints().size());
   for (std::size_t i = 0; i < polyhedron.constraints().size(); ++i) {
     const Formula& atom = polyhedron.constraints()[i];
-    Term sum = linear(atom.term(), polyhedron, sums);
-    sums[i] = {std::move(sum), {0, atom.kind() == Formula::Kind::Zero ? std::optional<Integer>(0) : std::nullopt}};
+    const Term sum = linear(atom.term(), polyhedron, sums);
+    sums[i] = {sum, {0, atom.kind() == Formula::Kind::Zero ? std::optional<Integer>(0) : std::nullopt}};
   }
   const Unknown one = add_column({1, 1});
   for (auto& [sum, values] : sums) {

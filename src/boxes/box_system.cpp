@@ -157,7 +157,8 @@ BoxSystem to_box_system(const Model& model, const Budget& budget) {
     }
     std::vector<Box>& boxes = system.initial.emplace_back();
     for (const SparseBox& box : to_boxes(all_of(std::move(parts)), system.space, budget)) {
-      if ((intervals += model.dimension()) > most_initial_intervals) throw Stopped(StopReason::SolverGaveUp);
+      intervals += model.dimension();
+      if (intervals > most_initial_intervals) throw Stopped(StopReason::SolverGaveUp);
       boxes.push_back(intersection(system.space, box));
     }
   }

@@ -17,7 +17,7 @@ class Semantics {
     for (const Ltl& operand : formula.operands) parts.push_back(evaluate(operand));
     const auto at = [](std::size_t i) { return [i](const Truth& part) -> bool { return part[i]; }; };
     const Truth always(trace_.size(), true);
-    const Truth never(trace_.size(), false);
+    Truth never(trace_.size(), false);
     switch (formula.kind) {
       case Ltl::Kind::Atom: return pointwise([&, atom = next_atom_++](std::size_t i) { return trace_[i][atom]; });
       case Ltl::Kind::Not: return negated(parts[0]);

@@ -26,6 +26,7 @@ constexpr Work turns_per_closed_part = 4;
 constexpr Work slow_query = 2000;
 constexpr unsigned last_doubling = 30;
 constexpr std::size_t changes_between_closures = 20;
+constexpr std::size_t oldest_cuts = 4;
 constexpr std::size_t most_seeds = 4000;
 constexpr std::size_t points_between_target_checks = 16;
 
@@ -236,16 +237,31 @@ class Engine {
     findings_.report_invariant(closed_, {engine_name, "a set guessed from samples is closed"}, prover_, budget);
   }
 
-  /// A candidate that is not closed still has conjuncts that are.
+  /// A candidate that is not closed still has conjuncts that are. If there are too many to try, the oldest are the
+  /// best.
   void report_closed_part(Work work, const Budget& budget) {
+    if (!find_closed_part(candidate().set(), work, budget) && closed_.empty()) {
+      StateSet oldest;
+      for (const Formula& formula : candidate().set()) {
+        std::vector<Formula> parts = conjuncts(formula);
+        parts.resize(std::min(parts.size(), model_.dimension() + oldest_cuts));
+        oldest.push_back(all_of(std::move(parts)));
+      }
+      find_closed_part(oldest, work, budget);
+    }
+    report_invariant(budget);
+  }
+
+  bool find_closed_part(const StateSet& start, Work work, const Budget& budget) {
     if (!leaks_) leaks_.emplace(model_, prover_.context());
     const auto step = [&](const Budget& part) {
-      StateSet set = leaks_->closed_part(candidate().set(), part);
+      StateSet set = leaks_->closed_part(start, part);
       if (set != closed_) is_reported_ = false;
       closed_ = std::move(set);
     };
-    if (!completes_within(budget, budget.for_work(work), step)) leaks_.reset();
-    report_invariant(budget);
+    const bool is_found = completes_within(budget, budget.for_work(work), step);
+    if (!is_found) leaks_.reset();
+    return is_found;
   }
 
   void conclude(const DescentProof& proof, const Budget& budget) {

@@ -89,7 +89,7 @@ Node Forest::make(std::span<const Edge> edges) {
   if (2 * nodes_.size() > unique_.size()) {
     unique_.assign(2 * unique_.size(), empty);
     for (Node node = terminal + 1; node < nodes_.size(); ++node) unique_[locate(nodes_[node])] = node;
-    claim(unique_.size() * sizeof(Node) / 2 + nodes_.size() * sizeof(nodes_[0]));
+    claim(unique_.size() * sizeof(Node) / 2 + nodes_.size() * sizeof(decltype(nodes_)::value_type));
   }
   return made;
 }

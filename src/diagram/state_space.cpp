@@ -134,7 +134,7 @@ std::optional<Node> StateSpace::select(const StateSet& set) {
   const Term location = Term::variable(order_.size() - 1);
   std::vector<Formula> cases;
   for (Location at = 0; at < set.size(); ++at) cases.push_back(equal(location, Integer(at)) && set[at]);
-  return members_satisfying(forest_, order_, reachable_, set.size() == 1 ? set[0] : any_of(std::move(cases)));
+  return members_satisfying(forest_, order_, reachable_, set.size() == 1 ? set[0] : any_of(cases));
 }
 
 bool StateSpace::enables(Node set, const std::vector<TransitionId>& transitions) {

@@ -76,7 +76,7 @@ Integer Monotonicity::change(const Word& word, Var x) const {
 CoverabilityGraph::CoverabilityGraph(const Monotonicity& system, const Roots& roots, Kind kind,
                                      std::optional<State> focus)
     : system_(system), kind_(kind), table_(system.model().dimension() + 1), is_faithful_(roots.is_complete) {
-  if (!roots.labels.empty()) focus_ = focus ? std::move(*focus) : roots.labels.front();
+  if (!roots.labels.empty()) focus_ = std::move(focus).value_or(roots.labels.front());
   const Budget unlimited;
   for (const State& label : roots.labels) add({label}, unlimited);
 }

@@ -130,7 +130,7 @@ Attempt returns_to(const Configuration& start, Inquiry& inquiry, Returns& return
   net.initial = {equal_to_point(start.values)};
   CoverabilityGraph graph(inquiry.system, concrete_roots(net, inquiry.budget), CoverabilityGraph::Kind::Configurations);
   graph.grow(inquiry.work, inquiry.budget);
-  const ClassAnswer cyclic = member("each step from a reachable marking can be undone");
+  ClassAnswer cyclic = member("each step from a reachable marking can be undone");
   constexpr int most_doubts = 16;
   int doubts = 0;
   for (const Edge& edge : graph.edges()) {

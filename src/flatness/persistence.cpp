@@ -68,7 +68,7 @@ Attempt detect_persistent(Inquiry& inquiry) {
       }
     }
   }
-  const ClassAnswer persistent = member("no reachable marking has a conflict");
+  ClassAnswer persistent = member("no reachable marking has a conflict");
   if (graph.is_complete()) return persistent;
   if (!inquiry.can_ask()) return std::nullopt;
   const TargetAnswer found = inquiry.reach(model, {conflicts(inquiry)});

@@ -96,7 +96,7 @@ Attempt detect_regular(Inquiry& inquiry) {
 
   if (Attempt answer = by_coverability(inquiry, net, falling)) return answer;
   if (!inquiry.can_ask()) return std::nullopt;
-  const ClassAnswer bounded = member("each place that can lose tokens is bounded");
+  ClassAnswer bounded = member("each place that can lose tokens is bounded");
   if (has_bounding_weights(inquiry, falling)) return bounded;
   // Any bound will do, and a generous one grows with the work.
   Integer bound = 1;

@@ -64,7 +64,7 @@ class FstWriter {
     return words;
   }
 
-  static const Term& linear(const Term& term) {
+  static Term linear(const Term& term) {
     if (!term.is_linear()) refuse_to_write("fst", "'div' and 'mod'");
     return term;
   }

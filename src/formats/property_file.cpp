@@ -88,9 +88,8 @@ class PropertyReader {
     }
     // Some run satisfies a formula unless all runs violate it.
     Syntax path = tree(only_operand(quantifier), 0);
-    return {.kind = Property::Kind::Ltl,
-            .ltl = translator_.ltl(exists ? above(Syntax::Kind::Not, std::move(path)) : path),
-            .is_negated = exists != negated};
+    if (exists) path = above(Syntax::Kind::Not, std::move(path));
+    return {.kind = Property::Kind::Ltl, .ltl = translator_.ltl(path), .is_negated = exists != negated};
   }
 
   /// EF or AG of a formula without temporal operators, or the negation of one of these.

@@ -44,7 +44,8 @@ void Graph::renew_allowance(unsigned halvings) {
 
 void Graph::step(std::size_t steps) {
   steps_ += steps;
-  if ((unpaid_steps_ += steps) >= steps_per_payment) budget_.spend(std::exchange(unpaid_steps_, 0) / steps_per_work);
+  unpaid_steps_ += steps;
+  if (unpaid_steps_ >= steps_per_payment) budget_.spend(std::exchange(unpaid_steps_, 0) / steps_per_work);
   const std::size_t allowance = least_allowance + allowance_per_subformula * read_.size();
   if (steps_ > allowance >> halvings_ || nodes_.size() > most_nodes) throw Undecided{};
 }

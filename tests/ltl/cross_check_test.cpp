@@ -64,7 +64,7 @@ class SpotOracle {
   }
 
   formula convert(const Fairness& constraint) {
-    const formula fires = formula::G(formula::F(observe([&](const Configuration&, std::optional<TransitionId> id) {
+    formula fires = formula::G(formula::F(observe([&](const Configuration&, std::optional<TransitionId> id) {
       return id && std::ranges::count(constraint.group, *id) > 0;
     })));
     if (constraint.kind == Fairness::Kind::Unconditional) return fires;
