@@ -14,18 +14,7 @@ const std::array<std::string, 2> field_keywords = {"guard", "action"};
 const std::array<std::string, 9> statement_keywords = {"Region", "Transitions", "boolean",     "print",    "if",
                                                        "else",   "endif",       "setMaxState", "setMaxAcc"};
 
-/// Text from `open` to `close`, for use in a `leaf` or a skipper. If it is never closed, it does not match.
-constexpr auto enclosed(std::string_view open, std::string_view close) {
-  return Custom([open, close](Cursor& at, Cursor end, const auto& /*context*/) {
-    const std::string_view rest(at, end);
-    const std::size_t closing = rest.starts_with(open) ? rest.find(close, open.size()) : std::string_view::npos;
-    if (closing == std::string_view::npos) return false;
-    at += closing + close.size();
-    return true;
-  });
-}
-
-constexpr auto skipper = blank | "//" >> rest_of_line | enclosed("/*", "*/");
+constexpr auto skipper = blank | "//" >> rest_of_line | delimited("/*", "*/");
 
 constexpr auto a_name = expect(word, "a name");
 constexpr auto a_number = expect(number, "a number");
@@ -118,7 +107,7 @@ constexpr auto definition = a_name >> expect(":=") >> an_expression >> semicolon
 constexpr auto hint = call("setMaxState", a_number) | call("setMaxAcc", a_number);
 constexpr auto statement_def = clause("Region", definition) | clause("Transitions", definition) |
                                clause("boolean", definition) | hint >> semicolon |
-                               call("print", leaf(Kind::Symbol, enclosed("\"", "\"")) | an_expression) >> semicolon |
+                               call("print", leaf(Kind::Symbol, delimited("\"", "\"")) | an_expression) >> semicolon |
                                clause("if", an_expression >> expect(clause("then", nested(*statement)), "'then'") >>
                                                 -clause("else", nested(*statement)) >>
                                                 expect(token("endif"), "a statement or 'endif'", statement_keywords) >>

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compare/set_comments.hpp"
 #include "compare/set_readers.hpp"
 #include "presburger/isl_notation.hpp"
@@ -24,7 +26,9 @@ SavedSet read_isl_set(const Source& source, const Budget& budget) {
   require_known_version(source, "isl");
   if (comment_after(source, "flatacc isl") && !comment_after(source, "post*")) source.fail(0, "there is no post*");
   require_shallow_brackets(source);
-  const auto parts = isl::read_union_set(std::string(source.text()), budget);
+  std::string text(source.text());
+  std::ranges::replace(text, '\r', '\n');  // isl ends a comment only at a line feed
+  const auto parts = isl::read_union_set(text, budget);
   if (!parts) source.fail(0, "isl cannot read this as a set");
   SavedSet saved;
   for (const auto& [tuple, variables, formula] : *parts) {

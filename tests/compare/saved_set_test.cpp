@@ -43,6 +43,9 @@ TEST(SavedSet, ReadsBackFromEveryFormat) {
     for (const auto& [name, text] : files) {
       EXPECT_TRUE(is_saved_as(model, set, text, name)) << text;
       EXPECT_FALSE(is_saved_as(model, other, text, name)) << text;
+      std::string resaved = "\xEF\xBB\xBF" + text;
+      std::ranges::replace(resaved, '\n', '\r');
+      EXPECT_TRUE(is_saved_as(model, set, resaved, name)) << text;
     }
     EXPECT_TRUE(is_saved_as(model, set, ndd_bytes(model, set, Budget()), "a.ndd")) << seed;
   }

@@ -17,7 +17,7 @@ flatacc() {
   "$build/flatacc" "$@" --quiet --jobs 1 >/dev/null
 }
 
-flatacc examples/assembly.spec --convert -o "$written/assembly.pnml"
+flatacc examples/assembly.spec --init 'frames = 3' --convert -o "$written/assembly.pnml"
 flatacc examples/mutex.ca --post-star --check --certificate "$written/mutex.certificate"
 for format in json smt2 semilinear ndd; do
   flatacc examples/mutex.ca --post-star -o "$written/mutex.$format"

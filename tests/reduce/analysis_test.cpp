@@ -22,8 +22,8 @@ void with_and_without_reductions(const std::function<std::string(const Document&
     const StateGraph graph(document.model, 100);
     if (!graph.is_complete()) continue;
     SCOPED_TRACE(testing::describe(document.model));
-    EXPECT_EQ(check(document, graph, {.may_reduce = false}).find("reduced"), std::string::npos);
-    reduced += check(document, graph, {}).find("reduced") != std::string::npos ? 1 : 0;
+    EXPECT_EQ(check(document, graph, {.may_reduce = false}).find("net reduced"), std::string::npos);
+    reduced += check(document, graph, {}).find("net reduced") != std::string::npos ? 1 : 0;
   }
   EXPECT_GT(reduced, 3);
 }
