@@ -27,7 +27,11 @@ def main() -> None:
             continue
         family = " and ".join(f"{place} = tokens" for place, count in tokens.items() if count == most)
         name = "-".join(net.relative_to(options.nets).with_suffix(".ca").parts)
-        subprocess.run([*convert, "--parameter", "tokens", "--init", family, "-o", options.folder / name], check=True)
+        subprocess.run(
+            [*convert, "--parameter", "tokens", "--init", family, "-o", options.folder / name],
+            check=True,
+            capture_output=True,
+        )
 
 
 if __name__ == "__main__":

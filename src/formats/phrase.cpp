@@ -34,15 +34,24 @@ bool needs_parentheses(const Phrase& whole, const Phrase& operand) {
   return operand.binding <= whole.binding && operand.binding != Binding::Prefix;
 }
 
-std::string operand_line(const Phrase& whole, const Phrase& operand) {
-  return needs_parentheses(whole, operand) ? "(" + one_line(operand) + ")" : one_line(operand);
+void append_phrase(const Phrase& phrase, bool in_parentheses, std::string& line) {
+  if (in_parentheses) line += '(';
+  if (phrase.binding == Binding::Atom) line += phrase.text;
+  for (const Phrase& operand : phrase.operands) {
+    const bool is_first = &operand == phrase.operands.data();
+    if (!is_first) line += ' ';
+    if (!is_first || phrase.binding == Binding::Prefix) line.append(phrase.text) += ' ';
+    append_phrase(operand, needs_parentheses(phrase, operand), line);
+  }
+  if (in_parentheses) line += ')';
 }
 
 std::vector<std::string> lay_out(const Phrase& phrase, std::size_t width, bool outermost);
 
 std::vector<std::string> operand_lines(const Phrase& whole, const Phrase& operand, std::size_t width) {
-  std::string line = operand_line(whole, operand);
-  if (line.size() <= width || operand.operands.size() < 2) return {std::move(line)};
+  std::string line;
+  append_phrase(operand, needs_parentheses(whole, operand), line);
+  if (line.size() <= width || width <= gutter || operand.operands.size() < 2) return {std::move(line)};
   std::vector<std::string> lines = lay_out(operand, width, false);
   if (needs_parentheses(whole, operand)) {
     lines.front().front() = '(';
@@ -91,13 +100,8 @@ Phrase implies_phrase(Phrase premise, Phrase conclusion) {
 }
 
 std::string one_line(const Phrase& phrase) {
-  if (phrase.binding == Binding::Atom) return phrase.text;
   std::string line;
-  for (const Phrase& operand : phrase.operands) {
-    if (!line.empty()) line += " ";
-    if (!line.empty() || phrase.binding == Binding::Prefix) line += phrase.text + " ";
-    line += operand_line(phrase, operand);
-  }
+  append_phrase(phrase, false, line);
   return line;
 }
 

@@ -25,7 +25,8 @@ Phrase or_phrase(std::vector<Phrase> operands);
 Phrase implies_phrase(Phrase premise, Phrase conclusion);
 
 std::string one_line(const Phrase& phrase);
-/// Breaks at the outermost connective, and at inner ones where a line would pass `width`. Atoms are never broken.
+/// Breaks at the outermost connective, and at inner ones where a line would pass `width`. Atoms are never broken,
+/// nor is a part whose indentation leaves no room.
 std::vector<std::string> broken_lines(const Phrase& phrase, std::size_t width);
 
 }  // namespace flatacc

@@ -22,6 +22,8 @@ constexpr std::size_t fewest_rows = 8;
 /// For the second of two bounds, and for a set that cannot be written.
 constexpr std::size_t rows_of_a_summary = 20;
 constexpr std::size_t longest_invariant = 100;
+/// A bound is printed after a limit has been reached, when there is little time left.
+constexpr std::size_t longest_bound = 20'000;
 
 class SetText {
  public:
@@ -83,7 +85,9 @@ std::string set_section(const Model& model, const NamedSet& named, const Approxi
 
   const StateSet set = simplified(model, bound.set, budget);
   const SetText text(model, options);
-  const bool is_shown = rows ? text.fits(set, *rows) : written_size(set) <= largest_written_size;
+  const std::size_t longest =
+      options.full || bound.precision == Precision::Exact ? largest_written_size : longest_bound;
+  const bool is_shown = rows ? text.fits(set, *rows) : written_size(set) <= longest;
   return headline(named, bound) + (is_shown ? text.whole(set) : text.summary(set, rows.value_or(rows_of_a_summary)));
 }
 

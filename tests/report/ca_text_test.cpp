@@ -51,5 +51,19 @@ TEST(CaText, RandomSetsReadBackEqual) {
   }
 }
 
+TEST(CaText, StopsIndentingWhereNoRoomIsLeft) {
+  const Document document = declare("counters x, y;");
+  Formula deep = equal(Term::variable(0), 0);
+  for (int depth = 1; depth < 200; ++depth) {
+    deep = equal(Term::variable(0), depth) || (at_least(Term::variable(1), depth % 3 + 1) && deep);
+  }
+  std::string text;
+  for (const std::string& line : ca_lines(document.model, {deep})) {
+    EXPECT_LE(line.find_first_not_of(' '), default_line_width);
+    text += line + '\n';
+  }
+  EXPECT_TRUE(agree(document.model, set_of(document, text), {deep}));
+}
+
 }  // namespace
 }  // namespace flatacc
