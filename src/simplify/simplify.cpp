@@ -22,6 +22,8 @@ namespace {
 
 /// Clauses this short are not worth a search for cases.
 constexpr std::size_t short_enough = 8;
+/// z3 cannot be interrupted while it takes in a formula, so there must be time for that.
+constexpr double seconds_per_subformula = 1e-4;
 
 bool has_quotients(const std::vector<Formula>& atoms) {
   return !std::ranges::all_of(atoms, [](const Formula& atom) { return atom.term().is_linear(); });
@@ -154,7 +156,8 @@ void simplify_in_place(const Model& model, StateSet& set, const Budget& budget, 
   for (Formula& formula : set) {
     if (formula.is_false()) continue;
     const auto [entry, is_new] = done.try_emplace(formula, formula);
-    if (is_new) {
+    const std::optional<double> seconds = budget.remaining_seconds();
+    if (is_new && (!seconds || *seconds > seconds_per_subformula * static_cast<double>(formula.size()))) {
       completes_within(budget, budget.child(), [&](const Budget& part) {
         const Work own = work / open.size();
         const Formula shorter = Simplifier(model, formula, shared, prover, part, own).run();
