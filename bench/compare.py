@@ -66,7 +66,8 @@ def argument_for(word: str, model: Path, flatacc: str, scratch: Path) -> str:
         if not match[1]:
             return str(model)
         converted = scratch / f"model{match[1]}"
-        subprocess.run([flatacc, str(model), "--convert", "--quiet", "-o", str(converted)], check=True)
+        command = [flatacc, str(model), "--convert", "--quiet", "-o", str(converted)]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         return str(converted)
 
     return re.sub(r"\{(\.\w+)?\}", replace, word)

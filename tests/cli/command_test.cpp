@@ -99,5 +99,14 @@ TEST(Command, SubstitutesNamesThatSmtlibCannotHold) {
   EXPECT_EQ(json["smt2_names"]["a|b"], "v0_");
 }
 
+// These files stay as they are. A new version of a format adds a folder.
+TEST(StoredFiles, OfVersion1StillOpen) {
+  const testing::ShellResult suite = testing::shell("flatacc --suite tests/stored/1");
+  EXPECT_EQ(suite.exit_code, 0) << suite.out;
+  const testing::ShellResult verified =
+      testing::shell("cd tests/stored/1 && flatacc gate.ca --verify certificate.json");
+  EXPECT_TRUE(verified.out.starts_with("certificate: holds")) << verified.out << verified.err;
+}
+
 }  // namespace
 }  // namespace flatacc
