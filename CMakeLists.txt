@@ -20,9 +20,9 @@ add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-shadow>")
 add_link_options("LINKER:--as-needed")
 
 option(FLATACC_WITH_SPOT "Check LTL properties. Spot puts the build under the GPL." ON)
-set(FLATACC_PROGRAM_PATH "" CACHE STRING "Where to look for iscc, zsolve and dot before PATH")
 include(CTest)
 include(src/package/dependencies.cmake)
+set(FLATACC_PROGRAM_PATH "${isl_PREFIX}/bin" CACHE STRING "Where to look for iscc, zsolve and dot before PATH")
 
 foreach(asset page.css plot.js stepper.js)
   string(MAKE_C_IDENTIFIER ${asset} variable)
@@ -55,9 +55,8 @@ foreach(source IN LISTS library_sources)
   endif()
 endforeach()
 
-set(program_path "${isl_PREFIX}/bin:${FLATACC_PROGRAM_PATH}")
 set_source_files_properties(src/runtime/subprocess.cpp
-  PROPERTIES COMPILE_DEFINITIONS FLATACC_DEPENDENCY_PROGRAMS="${program_path}")
+  PROPERTIES COMPILE_DEFINITIONS FLATACC_DEPENDENCY_PROGRAMS="${FLATACC_PROGRAM_PATH}")
 
 set_source_files_properties(src/cli/options.cpp PROPERTIES COMPILE_DEFINITIONS FLATACC_VERSION="${PROJECT_VERSION}")
 

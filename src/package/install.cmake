@@ -25,7 +25,7 @@ install(FILES ${package}/flatacc-config.cmake ${PROJECT_BINARY_DIR}/flatacc-conf
 
 install(CODE "
   set(flatacc \"$<TARGET_FILE:flatacc>\")
-  set(program_path \"${program_path}\")
+  set(program_path \"${FLATACC_PROGRAM_PATH}\")
   include(\"${package}/bundle.cmake\")")
 
 set(CPACK_GENERATOR TGZ)

@@ -12,6 +12,6 @@ expect() {
 }
 
 expect 'post*: exact' --post-star --report "$scratch/page.html"
-grep -q 'No diagram: Graphviz' "$scratch/page.html"
+grep -q 'No diagram: Graphviz' "$scratch/page.html" || { echo "the page does not say why it has no diagram" >&2 && exit 1; }
 expect Spot --ltl 'G F critical = 0'
 expect iscc --count
