@@ -58,7 +58,7 @@ BOOST_SPIRIT_DEFINE(operand, product, sum, negation, conjunction, implication)
 // The model
 
 template <class Value>
-constexpr auto field(std::string_view keyword, Value value) {
+constexpr auto field(std::string_view keyword, const Value& value) {
   return clause(keyword, expect(":=") >> value >> semicolon);
 }
 
@@ -84,7 +84,7 @@ constexpr auto an_expression = nested(expect(expression, "an expression"));
 constexpr auto two_arguments = an_expression >> expect(",") >> an_expression;
 
 template <class Arguments>
-constexpr auto call(std::string_view function, Arguments arguments) {
+constexpr auto call(std::string_view function, const Arguments& arguments) {
   return labelled(function, token(function) >> token("(") >> arguments >> expect(")"));
 }
 

@@ -15,7 +15,7 @@ constexpr auto keyword(std::string_view text) {
 }
 
 template <class Parser>
-constexpr auto declaration(std::string_view text, Parser rest) {
+constexpr auto declaration(std::string_view text, const Parser& rest) {
   return labelled(text, keyword(text) >> rest);
 }
 
