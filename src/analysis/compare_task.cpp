@@ -7,6 +7,7 @@
 
 #include "analysis/asking.hpp"
 #include "analysis/engines.hpp"
+#include "analysis/own_property.hpp"
 #include "compare/comparison.hpp"
 #include "formats/ca_text.hpp"
 #include "formats/load.hpp"
@@ -43,10 +44,7 @@ class CompareTask : public Task {
 
   void report(Result& result, const std::string& reason) const override {
     const std::lock_guard lock(mutex_);
-    PropertyResult& entry = result.properties.emplace_back(found_);
-    entry.name = "equal";
-    entry.kind = Property::Kind::Always;
-    if (entry.verdict == Verdict::Unknown) entry.reason = reason;
+    add_own_property("equal", found_, reason, result);
   }
 
  private:

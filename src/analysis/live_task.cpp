@@ -2,6 +2,7 @@
 
 #include "analysis/asking.hpp"
 #include "analysis/engines.hpp"
+#include "analysis/own_property.hpp"
 #include "certify/replay.hpp"
 #include "count/liveness.hpp"
 #include "formats/ca_names.hpp"
@@ -55,10 +56,7 @@ class LiveTask : public Task {
 
   void report(Result& result, const std::string& reason) const override {
     const std::lock_guard lock(mutex_);
-    PropertyResult& live = result.properties.emplace_back(found_);
-    live.name = "live";
-    live.kind = Property::Kind::Always;
-    if (live.verdict == Verdict::Unknown) live.reason = reason;
+    add_own_property("live", found_, reason, result);
   }
 
  private:

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "analysis/claims.hpp"
+#include "analysis/own_property.hpp"
 #include "certificate/json.hpp"
 #include "certify/checker.hpp"
 #include "formats/ca_names.hpp"
@@ -41,10 +42,7 @@ class VerifyTask : public Task {
 
   void report(Result& result, const std::string& reason) const override {
     const std::lock_guard lock(mutex_);
-    PropertyResult& entry = result.properties.emplace_back(found_);
-    entry.name = "certificate";
-    entry.kind = Property::Kind::Always;
-    if (entry.verdict == Verdict::Unknown) entry.reason = reason;
+    add_own_property("certificate", found_, reason, result);
   }
 
  private:
