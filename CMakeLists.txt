@@ -36,7 +36,7 @@ endforeach()
 configure_file(src/app/report/html/page_assets.hpp.in generated/page_assets.hpp @ONLY)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp grammar/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/app/(cli/(main|allocator)\\.cpp$|python/)")
+list(FILTER library_sources EXCLUDE REGEX "/src/app/(cli/(main|allocator|delay_load)\\.cpp$|python/)")
 add_library(flatacc_library STATIC ${library_sources})
 # The program and the Python module link the same objects. Calls within them stay direct, and may be inlined.
 set_target_properties(flatacc_library PROPERTIES OUTPUT_NAME flatacc POSITION_INDEPENDENT_CODE ON)
@@ -95,6 +95,9 @@ target_link_libraries(flatacc PRIVATE flatacc_library)
 # Sanitizers bring an allocator of their own.
 if(NOT CMAKE_BUILD_TYPE MATCHES "^(Address|Thread)$")
   target_sources(flatacc PRIVATE src/app/cli/allocator.cpp)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    include(src/package/delay_load.cmake)
+  endif()
 endif()
 
 if(FLATACC_WITH_PYTHON)

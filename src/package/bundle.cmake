@@ -1,5 +1,5 @@
-# Runs at install time. `flatacc` is the built program, and `program_path` is where its helper programs are.
-# What it copies is added to `borrowed`.
+# Runs at install time. `library_list` is a program that names all of flatacc's libraries, and `program_path` is where the
+# helper programs are. What it copies is added to `borrowed`.
 cmake_policy(VERSION 3.25)
 set(home "${CMAKE_INSTALL_PREFIX}/lib/flatacc")
 set(system_folder "^(/usr)?/lib(64)?/")
@@ -21,7 +21,7 @@ function(bundle_libraries program destination)
   return(PROPAGATE links borrowed)
 endfunction()
 
-bundle_libraries("${flatacc}" "${home}")
+bundle_libraries("${library_list}" "${home}")
 file(WRITE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/cmake/flatacc/libraries.txt" "${links}")
 
 # Each has a folder of its own, as barvinok needs an older isl. They look for their libraries in ../lib.

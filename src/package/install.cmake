@@ -7,6 +7,13 @@ add_custom_command(TARGET flatacc POST_BUILD VERBATIM
   COMMAND flatacc --generate zsh > _flatacc
   COMMAND flatacc --generate fish > flatacc.fish)
 
+# The program itself does not name the libraries that it opens late.
+file(CONFIGURE OUTPUT generated/library_list.cpp CONTENT "int main() {}\n")
+add_executable(library_list ${PROJECT_BINARY_DIR}/generated/library_list.cpp)
+target_link_libraries(library_list PRIVATE -Wl,--no-as-needed flatacc_library)
+set_target_properties(library_list PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_dependencies(flatacc library_list)
+
 set_target_properties(flatacc PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/flatacc")
 install(TARGETS flatacc DESTINATION bin)
 install(TARGETS flatacc_library DESTINATION lib)
@@ -32,7 +39,7 @@ list(APPEND compiled_in ${SPIRIT_INCLUDE_DIR}/boost/spirit/home/x3.hpp ${CLI11_H
 install(CODE "
   set(borrowed \"${compiled_in}\")
   set(root \"${PROJECT_SOURCE_DIR}\")
-  set(flatacc \"$<TARGET_FILE:flatacc>\")
+  set(library_list \"$<TARGET_FILE:library_list>\")
   set(program_path \"${FLATACC_PROGRAM_PATH}\")
   include(\"${package}/bundle.cmake\")
   include(\"${package}/licences.cmake\")")

@@ -1,6 +1,9 @@
 // Spot is not thread-safe and cannot be interrupted, and an automaton can be exponential in its formula. So only a
 // short formula is translated here, under a lock. Any other goes to a child process. Either way the automaton comes
 // back as a list of numbers.
+//
+// The program opens Spot only when it is first called, which works for functions and not for data. So this file avoids
+// the inline functions that refer to Spot's data: `tt`, `ff` and `make_twa_graph`.
 #include "engines/ltl/translate.hpp"
 
 #ifdef FLATACC_WITH_SPOT
@@ -8,6 +11,7 @@
 #include <algorithm>
 #include <mutex>
 #include <spot/misc/minato.hh>
+#include <spot/twaalgos/mask.hh>
 #include <spot/twaalgos/stutter.hh>
 #include <spot/twaalgos/translate.hh>
 #include <sstream>
@@ -33,8 +37,8 @@ std::size_t temporal_operators(const Ltl& formula) {
 }
 
 spot::formula atom_formula(const StateSet& atom, std::vector<StateSet>& atoms) {
-  if (std::ranges::all_of(atom, &Formula::is_true)) return spot::formula::tt();
-  if (std::ranges::all_of(atom, &Formula::is_false)) return spot::formula::ff();
+  if (std::ranges::all_of(atom, &Formula::is_true)) return spot::formula::And({});
+  if (std::ranges::all_of(atom, &Formula::is_false)) return spot::formula::Or({});
   const auto name = [&](auto position) { return spot::formula::ap(std::to_string(position - atoms.begin())); };
   if (const auto known = std::ranges::find(atoms, atom); known != atoms.end()) return name(known);
   if (const auto known = std::ranges::find(atoms, complement(atom)); known != atoms.end()) {
@@ -150,8 +154,9 @@ std::string run_spot(const spot::formula& property, Stuttering asked) {
     // Spot's own routine trusts the flag that the test of the formula has just set, which is about the whole language.
     for (AutomatonState buchi_state = 0;
          asked == Stuttering::OfEachPhase && ignores_stuttering && buchi_state < graph->num_states(); ++buchi_state) {
-      const spot::twa_graph_ptr rest = spot::make_twa_graph(graph, spot::twa::prop_set{});
-      rest->set_init_state(buchi_state);
+      std::vector<bool> all(graph->num_states(), true);
+      const spot::twa_graph_ptr rest = spot::mask_keep_accessible_states(graph, all, buchi_state);
+      rest->prop_reset();
       out << 1 << spot::is_stutter_invariant(rest);
     }
     return (out << 0).text();

@@ -1,0 +1,14 @@
+# Makes the program open each of these libraries at its first call. Loading them all takes longer than answering most
+# small models. The stubs come first on the linker's command line, so --as-needed then drops the libraries.
+find_library(PUGIXML_LIBRARY pugixml)
+set(delayed $<TARGET_FILE:z3::libz3> ${PUGIXML_LIBRARY} ${BLISS_LIBRARY}
+  ${isl_LINK_LIBRARIES} ${gmp_LINK_LIBRARIES} ${highs_LINK_LIBRARIES} ${spot_LINK_LIBRARIES})
+list(REMOVE_DUPLICATES delayed)
+list(FILTER delayed EXCLUDE REGEX "\\.a$")
+
+enable_language(ASM)
+add_custom_command(OUTPUT generated/stubs.s VERBATIM COMMENT "Writing stubs for the delayed libraries"
+  DEPENDS flatacc_library ${CMAKE_CURRENT_LIST_DIR}/stubs.cmake ${CMAKE_CURRENT_LIST_DIR}/stubs.s.in
+  COMMAND ${CMAKE_COMMAND} -Dnm=${CMAKE_NM} -Dobjdump=${CMAKE_OBJDUMP} -Duser=$<TARGET_FILE:flatacc_library>
+          "-Dlibraries=${delayed}" -Doutput=${PROJECT_BINARY_DIR}/generated/stubs.s -P ${CMAKE_CURRENT_LIST_DIR}/stubs.cmake)
+target_sources(flatacc PRIVATE src/app/cli/delay_load.cpp ${PROJECT_BINARY_DIR}/generated/stubs.s)
