@@ -57,6 +57,7 @@ struct Runner {
   bool keeps_its_priority = false;
 
   // Its thread's own.
+  std::atomic<bool> is_in_haste = false;
   Work work_in_turn = 0;
   Work next_look_at_the_clock = 0;
   Clock::time_point turn_ends;

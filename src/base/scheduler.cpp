@@ -38,6 +38,12 @@ constexpr Effort longest_lead = 150'000;
 constexpr Effort parts_of_a_tick = 10;
 /// It gives a thread a third of the usual share.
 constexpr int long_shot_niceness = 5;
+/// A racer in haste then has most of a worker, even among a dozen others.
+constexpr Effort speed_of_haste = 8;
+
+Effort weighted(const Runner& runner, Effort effort) {
+  return runner.weight * effort / (runner.is_in_haste ? speed_of_haste : 1);
+}
 
 Effort turn_at_age(Effort age) {
   return std::clamp(age / age_per_turn, shortest_turn, longest_turn);
@@ -190,11 +196,11 @@ void Scheduler::charge(Runner& runner) {
   if (is_reproducible()) {
     constexpr Work most_work = Work{1} << 40U;
     runner.virtual_time +=
-        runner.weight * static_cast<Effort>(std::min(std::exchange(runner.work_in_turn, 0), most_work));
+        weighted(runner, static_cast<Effort>(std::min(std::exchange(runner.work_in_turn, 0), most_work)));
     return;
   }
   const Effort used = processor_time(runner);
-  runner.virtual_time += runner.weight * (used - std::exchange(runner.charged_until, used));
+  runner.virtual_time += weighted(runner, used - std::exchange(runner.charged_until, used));
   runner.virtual_time = std::clamp(runner.virtual_time, floor_, floor_ + longest_lead);
 }
 

@@ -43,6 +43,8 @@ struct Solver::State {
     // The older simplex, without relevancy, is about 1.5 times faster on our queries, but diverges on congruences.
     Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "arith.solver"), is_periodic ? 6 : 2);
     Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "relevancy"), 0);
+    // The newer one else spends half of its time on bounds that seldom decide a literal.
+    Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "arith.bprop_on_pivoted_rows"), false);
     Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "rlimit"), slice);
     Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "ctrl_c"), false);
     Z3_solver_set_params(z3, solver, params);

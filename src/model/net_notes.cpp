@@ -24,6 +24,7 @@ bool has_unique_label(const NodeLabels& labels) {
 }  // namespace
 
 Term NetNotes::ColouredPlace::tokens() const {
+  if (count == 0) return owned;
   std::vector<Monomial> colours;
   colours.reserve(count);
   for (Var x = first; x < first + count; ++x) colours.push_back({x, 1});

@@ -22,6 +22,8 @@ struct NetNotes {
     std::string name;
     Var first = 0;
     Var count = 0;
+    /// Its tokens in terms of the local states, if it has no variable of its own because their colours are counted.
+    Term owned;
 
     Term tokens() const;
   };
@@ -43,6 +45,10 @@ struct NetNotes {
   /// Empty unless the net is coloured. Its transitions are then families, with a member for each binding.
   std::vector<ColouredPlace> coloured_places;
   std::optional<Partial> partial;
+  /// The range of the variables that count colours by the tokens that they hold, if the size of a class is a parameter.
+  std::pair<Var, Var> local_states;
+
+  bool counts_colours() const { return local_states.first != local_states.second; }
 };
 
 /// Empty ones, for a document that has none.

@@ -24,7 +24,8 @@ std::vector<Formula> broken_by(const Point& marking, const std::vector<Formula>&
   budget.spend(clauses.size() / 4);
   std::vector<Formula> broken;
   for (const Formula& clause : clauses) {
-    if (broken.size() < most_clauses_at_once && !clause.evaluate(marking)) broken.push_back(clause);
+    if (broken.size() == most_clauses_at_once) break;
+    if (!clause.evaluate(marking)) broken.push_back(clause);
   }
   return broken;
 }

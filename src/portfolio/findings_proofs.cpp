@@ -1,8 +1,9 @@
 // Proofs that a target cannot be reached: how much work their checks get, and their way back to the outer model.
+#include <algorithm>
 #include <utility>
 
-#include <algorithm>
 #include "base/errors.hpp"
+#include "base/haste.hpp"
 #include "base/trace.hpp"
 #include "check/proof.hpp"
 #include "check/simulation.hpp"
@@ -28,6 +29,7 @@ void Findings::report_invariant_for(std::size_t target, const StateSet& set, Ori
 
 void Findings::report_unreachable(std::size_t target, Origin origin, const OnDemand<Proof>& prove, Prover& prover,
                                   const Budget& budget) {
+  const Haste haste;
   std::shared_ptr<const Proof> confirmed;
   const Budget allowed = settings().needs_evidence ? budget : budget.for_work(work_for_a_proof);
   completes_within(budget, allowed, [&](const Budget& part) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "base/haste.hpp"
 #include "base/trace.hpp"
 #include "check/proof.hpp"
 #include "check/replay.hpp"
@@ -47,6 +48,7 @@ Origin with_assurance(Origin origin, bool is_checked) {
 void Findings::report_exact(const StateSet& set, Origin origin, Prover& prover, const Budget& budget,
                             const OnDemand<SetProof>& prove) {
   trace(budget, origin.engine, "has the exact set: {}", origin.argument);
+  const Haste haste;
   if (!is_inductive(model(), set, question_.direction, prover, budget)) {
     throw SelfCheckFailed("the exact set of the " + origin.engine + " engine is not closed");
   }

@@ -10,6 +10,7 @@
 #include "io/formats/load.hpp"
 #include "io/formats/readers.hpp"
 #include "io/nets/property_file.hpp"
+#include "model/net_notes.hpp"
 #include "model/semantics.hpp"
 
 namespace flatacc::inline questions {
@@ -47,6 +48,10 @@ Request make_request(const Query& query, const Document& document, const std::st
   request.strategy = !query.has_task && document.strategy;
   if (query.check && document.properties.empty()) {
     throw InputError(fmt::format("{}: error: --check needs a property, and the model has none", name));
+  }
+  if ((request.count || request.state_space) && notes_of(document).counts_colours()) {
+    throw InputError(fmt::format(
+        "{}: error: markings cannot be counted with --parameter for a colour class, which forgets who is who", name));
   }
   const bool by_default = !query.has_task && !request.strategy;
   if (query.check || by_default || !query.chosen.empty()) request.properties = document.properties;

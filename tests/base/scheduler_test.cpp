@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "base/cores.hpp"
+#include "base/haste.hpp"
 #include "base/memory.hpp"
 #include "base/race.hpp"
 #include "support/shell.hpp"
@@ -39,6 +40,21 @@ TEST(Scheduler, SharesByProcessorTimeAndNotByTheWorkClaimed) {
   race(budget, racers);
   for (std::size_t i = 1; i < used.size(); ++i) EXPECT_GT(used[i], used[0]) << i;
   EXPECT_GT(used[0], 0);
+}
+
+TEST(Scheduler, ARacerInHasteGetsSeveralTurnsForEachOfAnother) {
+  const Budget budget({.jobs = 1});
+  std::array<Work, 2> done{};
+  const auto run = [&](Work& count, const Budget& own) {
+    for (; count < 1'000'000; ++count) own.spend();
+    budget.stop(StopReason::Finished);
+  };
+  race(budget, {{[&](const Budget& own) { run(done[0], own); }}, {[&](const Budget& own) {
+                  const Haste haste;
+                  run(done[1], own);
+                }}});
+  EXPECT_GT(done[0], 0U);
+  EXPECT_GT(done[1], 4 * done[0]);
 }
 
 TEST(Scheduler, RacersThatNeverSpendCannotStarveAnother) {

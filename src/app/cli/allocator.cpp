@@ -2,10 +2,13 @@
 // end in `malloc`, so the count includes them.
 #include <dlfcn.h>
 #include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdint>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 #include "base/memory.hpp"
 
@@ -46,8 +49,17 @@ std::int64_t size_of(void* block) {
   return static_cast<std::int64_t>(malloc_usable_size(block));
 }
 
+/// To fault in its tables page by page is most of what a context of z3 costs, and much of what a search does.
+void ask_for_huge_pages(void* block, std::size_t bytes) {
+  const std::size_t into_page = reinterpret_cast<std::uintptr_t>(block) % static_cast<std::size_t>(getpagesize());
+  madvise(static_cast<char*>(block) - into_page, bytes + into_page, MADV_HUGEPAGE);
+}
+
 void* counted(void* block) {
-  flatacc::account_for(size_of(block));
+  const std::int64_t bytes = size_of(block);
+  flatacc::account_for(bytes);
+  if (std::cmp_greater_equal(bytes, large_block)) [[unlikely]]
+    ask_for_huge_pages(block, static_cast<std::size_t>(bytes));
   return block;
 }
 

@@ -75,7 +75,9 @@ class ModelCommand {
       if (options_.format == Format::Text || !options_.report.empty()) labelled_ = with_labels(document_);
       // The workflow's start may not be the file's, and the part of a net lacks what would use it.
       // Clauses that never apply are usual in what verifiers emit.
-      if (!options_.quiet && !request.sound && !notes_of(document_).partial && !document_.horn) {
+      // So are the local states that no colour gets to, where colours are counted.
+      const NetNotes& notes = notes_of(document_);
+      if (!options_.quiet && !request.sound && !notes.partial && !notes.counts_colours() && !document_.horn) {
         suspicions_ = mistakes_.emplace(shown()).in_structure(request);
       }
       asked_ = request.properties;

@@ -127,7 +127,8 @@ void add_model_options(CLI::App& app, LoadOptions& load) {
       ->type_name("N")
       ->check(number_up_to(largest_limit));
   add_repeatable(app, "--init", load.initial_values, "F", "Restate the initial values of the counters in F");
-  add_repeatable(app, "--parameter", load.parameters, "NAME", "Declare a parameter");
+  add_repeatable(app, "--parameter", load.parameters, "NAME",
+                 "Declare a parameter, or make one of the size of a colour class");
   const auto set = [&](const std::string& setting) { add_setting(setting, load); };
   app.add_option_function<std::string>("--set", set, "Fix a parameter or override a constant")
       ->type_name("NAME=VALUE")

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/forked_call.hpp"
+#include "base/trace.hpp"
 #include "engines/ltl/short_lasso.hpp"
 #include "search/short_runs.hpp"
 
@@ -40,13 +41,14 @@ std::shared_ptr<const Agenda::Pruned> Agenda::pruned(std::size_t index) const {
 }
 
 void Agenda::report_pruned(std::size_t index, Pruned pruned) {
+  trace(budget_, "abstraction", "prunes the automaton of formula {} by {} ranks", index + 1, pruned.rankings.size());
   const std::lock_guard lock(mutex_);
   entries_[index].pruned = std::make_shared<const Pruned>(std::move(pruned));
 }
 
 void Agenda::report_proof(std::size_t index, Origin origin, std::vector<Ranking> rankings) {
-  // It has no run to replay, so it needs no budget.
-  settle(index, {.verdict = Verdict::Holds, .origin = std::move(origin), .rankings = std::move(rankings)}, Budget());
+  TemporalAnswer answer{.verdict = Verdict::Holds, .origin = std::move(origin), .rankings = std::move(rankings)};
+  findings_.report_verdict(Goal::Ltl, index, std::move(answer), budget_);
 }
 
 void Agenda::report_lasso(std::size_t index, Lasso lasso, Origin origin, const Budget& budget) {
@@ -56,7 +58,7 @@ void Agenda::report_lasso(std::size_t index, Lasso lasso, Origin origin, const B
   TemporalAnswer answer{Verdict::Violated, std::move(origin), std::move(lasso.stem)};
   answer.set = std::move(lasso.recurrent);
   if (!answer.set) answer.loop = std::move(lasso.loop);
-  settle(index, std::move(answer), budget);
+  findings_.report_verdict(Goal::Ltl, index, std::move(answer), budget);
 }
 
 void Agenda::share_lasso(std::size_t index, const Budget& budget) {
@@ -67,7 +69,7 @@ void Agenda::share_lasso(std::size_t index, const Budget& budget) {
   for (std::size_t other = 0; other < size(); ++other) {
     if (is_open(other) &&
         is_counterexample(findings_.model(), findings_.question().fairness, formula(other), lasso, budget)) {
-      settle(other, shared, budget);
+      findings_.report_verdict(Goal::Ltl, other, shared, budget);
     }
   }
 }
@@ -80,10 +82,6 @@ void Agenda::report_reason(std::size_t index, const std::string& way, std::strin
     if (all.find(text) == std::string::npos) all += (all.empty() ? "" : "; ") + text;
   }
   findings_.report_reason(Goal::Ltl, index, std::move(all));
-}
-
-void Agenda::settle(std::size_t index, TemporalAnswer answer, const Budget& budget) {
-  findings_.report_verdict(Goal::Ltl, index, std::move(answer), budget);
 }
 
 }  // namespace flatacc::ltl

@@ -18,9 +18,9 @@ namespace flatacc::ltl {
 /// What the LTL engines share about each formula besides its verdict. Safe to use from several threads.
 class Agenda {
  public:
-  /// Both outlive it.
-  Agenda(Findings& findings, const FairSystem& system)
-      : findings_(findings), system_(system), entries_(findings.question().ltl.size()) {}
+  /// The arguments outlive it. The budget is for the trace.
+  Agenda(Findings& findings, const FairSystem& system, const Budget& budget)
+      : findings_(findings), system_(system), budget_(budget), entries_(findings.question().ltl.size()) {}
 
   const FairSystem& system() const { return system_; }
   std::size_t size() const { return entries_.size(); }
@@ -60,10 +60,9 @@ class Agenda {
     std::map<std::string, std::string> reasons;
   };
 
-  void settle(std::size_t index, TemporalAnswer answer, const Budget& budget);
-
   Findings& findings_;
   const FairSystem& system_;
+  const Budget& budget_;
   mutable std::mutex mutex_;
   std::vector<Entry> entries_;
 };

@@ -131,6 +131,12 @@ const std::vector<CellId>& CellGraph::cells_at(AutomatonState buchi_state, Locat
 void CellGraph::link_successors(CellId source) {
   const AutomatonState next = edge_of(cells_[source]).target;
   const Location location = cells_[source].location;
+  // Where tokens abound, one point enables every step, and saves a question for each.
+  std::vector<Formula> guards = {cells_[source].condition};
+  for (const TransitionId id : system_.machine().leaving(location)) {
+    if (model_.transitions[id].choices.empty()) guards.push_back(step_condition(model_, model_.transitions[id]));
+  }
+  solver_.find_point(location, all_of(std::move(guards)));
   for (const CellId target : cells_at(next, location)) link(source, target, stutter, true, {});
   for (const TransitionId id : system_.machine().leaving(location)) {
     for (const CellId target : cells_at(next, model_.transitions[id].to)) link(source, target, id, true, {});

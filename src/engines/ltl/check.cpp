@@ -3,6 +3,8 @@
 #include "engines/ltl/check.hpp"
 
 #include <algorithm>
+#include <ranges>
+
 #include "base/race.hpp"
 #include "engines/ltl/by_lemmas.hpp"
 #include "engines/ltl/by_reachability.hpp"
@@ -69,12 +71,19 @@ void check_under_premise(Findings& findings, std::size_t index, const Budget& bu
   findings.report_verdict(Goal::Ltl, index, std::move(answer), budget);
 }
 
+bool has_many_tokens(const Model& model, const Budget& budget) {
+  const std::vector<State> starts = smallest_points(model, model.initial, 1, budget).states;
+  return !starts.empty() && std::ranges::any_of(starts.front() | std::views::take(model.dimension()), [&](Count value) {
+    return value >= tuning::tokens_of_a_wide_diagram(budget);
+  });
+}
+
 void check_directly(Findings& findings, const std::vector<std::size_t>& indices, const Budget& budget) {
   const Settings& settings = findings.settings();
   const Method method = method_of(settings);
   const Techniques techniques = techniques_of(settings);
   const FairSystem system(findings.views(), findings.question().fairness, budget);
-  Agenda agenda(findings, system);
+  Agenda agenda(findings, system, budget);
   ExplicitEngine explicit_engine(system, agenda, techniques,
                                  method == Method::Auto ? tuning::first_reduced_round(budget) : 0, settings.seed);
   SetEngine set_engine(system, agenda, method, techniques, findings.solver());
@@ -99,12 +108,12 @@ void check_directly(Findings& findings, const std::vector<std::size_t>& indices,
   Schedule diagrams(agenda, diagram_engine, techniques.finite_sets ? indices : std::vector<std::size_t>());
   // Most formulas are answered here, before a solver has been started.
   searches.run_until(1, budget);
-  race(budget,
-       {{[&](const Budget& own) { searches.run_until(tuning::most_rounds, own); }},
-        {by_reachability},
-        {[&](const Budget& own) { proofs.run_until(tuning::most_rounds, own); }},
-        {[&](const Budget& own) { diagrams.run_until(tuning::most_rounds, own); }, tuning::delay_of_diagrams(budget)},
-        {by_lemmas, tuning::delay_of_lemmas(budget)}});
+  race(budget, {{[&](const Budget& own) { searches.run_until(tuning::most_rounds, own); }},
+                {by_reachability},
+                {[&](const Budget& own) { proofs.run_until(tuning::most_rounds, own); }},
+                {[&](const Budget& own) { diagrams.run_until(tuning::most_rounds, own); },
+                 tuning::delay_of_diagrams(budget), has_many_tokens(findings.model(), budget)},
+                {by_lemmas, tuning::delay_of_lemmas(budget)}});
 }
 
 }  // namespace

@@ -180,30 +180,6 @@ class Fitter {
 
 }  // namespace
 
-InvariantSolver::InvariantSolver(const Model& model, StateSet invariant, smt::Context& context, const Budget& budget)
-    : model_(model),
-      invariant_(std::move(invariant)),
-      context_(context),
-      budget_(budget),
-      solvers_(invariant_.size()) {}
-
-std::optional<Point> InvariantSolver::find_point(Location location, const Formula& formula) {
-  if (formula.is_false()) return std::nullopt;
-  std::optional<smt::Solver>& solver = solvers_[location];
-  if (!solver) solver.emplace(context_).add(domain(model_) && invariant_[location]);
-  solver->push();
-  solver->add(formula);
-  std::optional<Point> point;
-  if (solver->is_satisfiable(budget_)) {
-    const std::vector<Var> read = formula.variables();
-    const bool has_choices = !read.empty() && read.back() >= model_.dimension();
-    point = solver->point((has_choices ? 2 : 1) * model_.dimension());
-    point->resize(2 * model_.dimension());
-  }
-  solver->pop();
-  return point;
-}
-
 std::optional<RankedArcs> find_ranking(std::span<const Arc* const> arcs, InvariantSolver& solver) {
   Fitter fitter(arcs, solver);
   const bool has_several_cells = std::ranges::any_of(arcs, [](const Arc* arc) { return arc->source != arc->target; });

@@ -6,31 +6,10 @@
 #include <vector>
 
 #include "engines/ltl/fair_system.hpp"
-#include "logic/smt.hpp"
+#include "engines/ltl/invariant_solver.hpp"
 #include "model/ranking.hpp"
 
 namespace flatacc::ltl {
-
-/// Finds points of formulas among the configurations of an invariant, which z3 reads only once.
-class InvariantSolver {
- public:
-  InvariantSolver(const Model& model, StateSet invariant, smt::Context& context, const Budget& budget);
-
-  /// It has primed variables too.
-  std::optional<Point> find_point(Location location, const Formula& formula);
-
-  const Model& model() const { return model_; }
-  const StateSet& invariant() const { return invariant_; }
-  smt::Context& context() const { return context_; }
-  const Budget& budget() const { return budget_; }
-
- private:
-  const Model& model_;
-  StateSet invariant_;
-  smt::Context& context_;
-  const Budget& budget_;
-  std::vector<std::optional<smt::Solver>> solvers_;
-};
 
 /// The steps by one transition from one cell of an abstraction to another.
 struct Arc {

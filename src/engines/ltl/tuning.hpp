@@ -14,6 +14,7 @@ namespace flatacc::ltl::tuning {
 constexpr unsigned most_rounds = 18;
 constexpr std::size_t growth_per_round = 3;
 constexpr Knob<Work> delay_of_diagrams{50'000, 0, 100'000, "a search answers most formulas before a diagram is built"};
+constexpr Knob<std::int32_t> tokens_of_a_wide_diagram{100, 10, 1'000, "a node has an edge for each value"};
 constexpr Knob<Work> delay_of_lemmas{200'000, 0, 400'000, "a small protocol has its post* by then"};
 constexpr Knob<Work> first_invariance{100'000, 20'000, 200'000, "a question of safety has to start z3"};
 
@@ -35,6 +36,7 @@ constexpr Knob<std::size_t> edges_for_a_sequel{10'000, 1'000, 20'000, "almost an
 constexpr Knob<Work> first_sets{150'000, 50'000, 300'000, "enough for the closures of a small protocol"};
 constexpr Knob<std::int32_t> largest_finite_value{2000, 100, 4000, "a system with larger values is likely infinite"};
 constexpr Knob<Work> closures_per_attempt{6, 2, 12, "one closure that fails must leave work for the others"};
+constexpr Knob<std::size_t> most_points_kept{16, 0, 64, "to try more takes as long as to ask z3"};
 /// From this round on, an attempt that ends in time without an answer is the last.
 constexpr unsigned last_round_of_doubt = 4;
 

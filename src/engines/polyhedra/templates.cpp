@@ -11,6 +11,7 @@
 #include <deque>
 #include <map>
 
+#include "base/haste.hpp"
 #include "engines/polyhedra/generators.hpp"
 #include "engines/polyhedra/shapes.hpp"
 #include "engines/polyhedra/tuning.hpp"
@@ -242,6 +243,8 @@ void refute_by_templates(Findings& findings, const Budget& budget) {
 
   const std::vector<Configuration> samples = sample_runs(findings.views().machine(), budget);
   Shapes shapes = choose_shapes(model, targets, samples);
+  // A fixpoint ends as soon as it has met every target, so one that goes on for long mostly ends in a proof.
+  const Haste haste;
   Prover prover;
   for (const int rises : {few_rises(budget), many_rises(budget)}) {
     Fixpoint fixpoint(model, *system, shapes, rises, budget);

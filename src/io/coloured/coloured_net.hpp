@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -22,6 +23,7 @@ using Token = std::uint64_t;
 
 /// The classes of a token's colours. A plain token has none.
 using Sort = std::vector<TypeRef>;
+constexpr std::int64_t largest_sort = std::int64_t{1} << 62;
 Colour size_of(const FiniteType& colour_class);
 Integer size_of(const Sort& sort);
 
@@ -112,6 +114,8 @@ struct ColouredNet {
   std::vector<TypeRef> variables;
   std::vector<Place> places;
   std::vector<Event> transitions;
+  /// Those of which some term takes a successor or a predecessor, or compares two colours by their order.
+  std::set<TypeRef> ordered_classes;
   /// The names of the classes and of their colours.
   Provenance names;
 };

@@ -12,7 +12,6 @@ namespace flatacc::inline io::coloured {
 namespace {
 
 constexpr std::int64_t largest_class = std::int64_t{1} << 30;
-constexpr std::int64_t largest_sort = std::int64_t{1} << 62;
 constexpr std::size_t longest_tuple = 64;
 
 bool is_word(const std::string& text) {

@@ -182,6 +182,7 @@ Typed PnmlNetBuilder::multiple(Element element, std::size_t depth) {
 Typed PnmlNetBuilder::neighbour(Element element, std::size_t depth) {
   Typed typed = term(subterms(element, 1, 1).front(), depth + 1);
   if (single_token(typed, element).size() != 1) file_.fail(element, tag_of(element) + " needs a single colour");
+  net_.ordered_classes.insert(typed.sort.front());
   Component& colour = typed.tokens.summands.front().tuple.front();
   colour.offset = (colour.offset + (name_of(element) == "successor" ? 1 : colour.class_size - 1)) % colour.class_size;
   return typed;
@@ -230,7 +231,10 @@ Guard PnmlNetBuilder::comparison(Element element, std::size_t depth) {
   const Typed one = term(operands[relation.is_swapped ? 1 : 0], depth + 1);
   const Typed other = term(operands[relation.is_swapped ? 0 : 1], depth + 1);
   if (one.sort != other.sort) file_.fail(element, "the subterms of " + tag_of(element) + " have different sorts");
-  if (relation.kind == Guard::Kind::Less && one.sort.size() != 1) file_.fail(element, "tuples have no order");
+  if (relation.kind == Guard::Kind::Less) {
+    if (one.sort.size() != 1) file_.fail(element, "tuples have no order");
+    net_.ordered_classes.insert(one.sort.front());
+  }
   const std::vector<Component> left = single_token(one, element);
   const std::vector<Component> right = single_token(other, element);
   Guard all;

@@ -7,7 +7,7 @@
 #include "base/errors.hpp"
 #include "base/trace.hpp"
 #include "grammar/source.hpp"
-#include "io/coloured/support.hpp"
+#include "io/coloured/counting.hpp"
 #include "io/nets/petri_net.hpp"
 
 namespace flatacc::inline io::coloured {
@@ -81,21 +81,12 @@ class Unfolding {
     std::vector<Token>& tokens = support_.tokens[number];
     if (place.sort.empty()) tokens = {0};
     const auto first = static_cast<Var>(plain_.places.size());
-    std::vector<Colour> sizes;
-    for (const TypeRef& colour_class : place.sort) sizes.push_back(size_of(*colour_class));
-    std::vector<Colour> colours(sizes.size());
     for (const Token token : tokens) {
       budget_.spend();
-      decode(token, sizes, colours);
-      Declaration declaration{.name = place.name};
-      std::vector<std::string> labels;
-      for (std::size_t i = 0; i < colours.size(); ++i) {
-        declaration.indices.push_back({place.sort[i], place.sort[i]->first + colours[i]});
-        labels.push_back(place.sort[i]->label(declaration.indices.back().value));
-      }
-      plain_.places.push_back({.name = element_name(place.name, labels)});
+      Variable element = element_of(place.name, place.sort, token);
+      plain_.places.push_back({.name = std::move(element.name)});
       declarations_.resize(plain_.places.size());
-      if (!labels.empty()) declarations_.back() = std::make_shared<const Declaration>(std::move(declaration));
+      declarations_.back() = std::move(element.declaration);
     }
     if (notes_.partial && size_of(place.sort) != tokens.size()) {
       plain_.places.push_back({.name = element_name(place.name, {stand_in_label})});
@@ -167,6 +158,27 @@ class Unfolding {
 
 }  // namespace
 
+Variable element_of(const std::string& place, const Sort& sort, Token token) {
+  if (sort.empty()) return {place};
+  std::vector<Colour> sizes;
+  for (const TypeRef& colour_class : sort) sizes.push_back(size_of(*colour_class));
+  std::vector<Colour> colours(sizes.size());
+  decode(token, sizes, colours);
+  Declaration declaration{.name = place};
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < colours.size(); ++i) {
+    declaration.indices.push_back({sort[i], sort[i]->first + colours[i]});
+    labels.push_back(sort[i]->label(declaration.indices.back().value));
+  }
+  return {.name = element_name(place, labels),
+          .declaration = std::make_shared<const Declaration>(std::move(declaration))};
+}
+
+Start start_of(const LoadOptions& options) {
+  const bool keeps_marking = options.initial_values.empty() && options.domain != Domain::Integers;
+  return keeps_marking ? Start::InitialMarking : Start::AnyMarking;
+}
+
 void unfold(const ColouredNet& net, const std::string& name, const LoadOptions& options, Document& document,
             NetNotes& notes, const Budget& budget) {
   for (const ColouredNet::Event& transition : net.transitions) {
@@ -174,13 +186,13 @@ void unfold(const ColouredNet& net, const std::string& name, const LoadOptions& 
     throw InputError(fmt::format("{}: error: {} has more than {} variables, which is the limit", name,
                                  cited(transition.name), max_nesting));
   }
-  const bool keeps_marking = options.initial_values.empty() && options.domain != Domain::Integers;
-  const Start start = keeps_marking ? Start::InitialMarking : Start::AnyMarking;
+  if (!classes_to_count(net, options).empty()) return count_colours(net, options, document, notes, budget);
+  const Start start = start_of(options);
   std::optional<Support> support = whole_support(net, start, options.unfolding_limit, budget);
   if (!support) {
     const std::string reason =
         fmt::format("the unfolding is past the limit of {} places or transitions", options.unfolding_limit);
-    if (!options.accepts_part || !keeps_marking) {
+    if (!options.accepts_part || start == Start::AnyMarking) {
       throw InputError(fmt::format("{}: error: {}; --unfolding-limit raises it", name, reason));
     }
     document.warnings.push_back(fmt::format(

@@ -12,6 +12,7 @@
 #include "io/language/translator.hpp"
 #include "logic/quantifiers.hpp"
 #include "model/last_step.hpp"
+#include "model/net_notes.hpp"
 
 namespace flatacc::inline io {
 namespace {
@@ -49,6 +50,9 @@ void restate_initial_values(Document& document, const std::vector<std::string>& 
   std::vector<Formula> bounds;
   for (const Var variable : mentions.variables) {
     if (model.variables[variable].kind == VariableKind::Parameter) continue;
+    if (const auto [first, end] = notes_of(document).local_states; first <= variable && variable < end) {
+      throw InputError("--init: error: it cannot restate a place whose colours a parameter counts");
+    }
     forgotten.push_back(variable);
     if (model.variables[variable].is_natural()) bounds.push_back(at_least(Term::variable(variable), 0));
   }

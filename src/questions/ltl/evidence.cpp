@@ -23,7 +23,7 @@ void LtlEvidence::seek_proofs(const std::function<bool(std::size_t)>& is_wanted,
   for (bool may_go_on = true; may_go_on;) {
     may_go_on = false;
     for (std::size_t i = 0; i < provers_.size(); ++i) {
-      if (found_[i] || provers_[i].has_given_up() || provers_[i].attempts() >= attempts || !is_wanted(i)) continue;
+      if (!is_wanted(i) || found_[i] || provers_[i].has_given_up() || provers_[i].attempts() >= attempts) continue;
       std::optional<ltl::RankProver::Proved> proved = provers_[i].attempt(budget);
       may_go_on = true;
       const std::lock_guard lock(mutex_);

@@ -12,7 +12,7 @@
 namespace flatacc::inline questions {
 
 /// What the checker can confirm about the LTL properties of a request, on the user's own model. They are numbered in
-/// their order. One thread seeks, and any may report.
+/// their order. One thread at a time seeks the proof of each, and any may report.
 class LtlEvidence {
  public:
   explicit LtlEvidence(const TaskContext& context);

@@ -15,8 +15,9 @@ namespace flatacc::inline questions {
 namespace {
 
 constexpr Work work_on_vacuity = 2'000'000;
-/// Unless evidence is asked for, only the proofs by ranks are written down and checked, all within this much work.
+/// Unless evidence is asked for, only the proofs by ranks are written down and checked, and they share this work.
 constexpr Work spare_work_on_ranks = 600'000;
+constexpr Work least_work_on_a_rank = 150'000;
 /// Most counterexamples are found sooner.
 constexpr Work delay_of_evidence = 100'000;
 /// Some seconds. A property that has no proof by then keeps its verdict, and is left out of the certificate.
@@ -77,11 +78,15 @@ class LtlTask : public Task {
   void answer_plainly(const Budget& budget) {
     portfolio_->run(budget);
     const std::vector<TemporalAnswer> answers = portfolio_->knowledge().ltl;
-    const auto is_by_ranks = [&](std::size_t i) {
-      return answers[i].verdict == Verdict::Holds && answers[i].origin.engine == "abstraction";
-    };
-    completes_within(budget, budget.for_work(spare_work_on_ranks),
-                     [&](const Budget& part) { evidence_.seek_proofs(is_by_ranks, attempts_for_a_certificate, part); });
+    std::vector<Racer> racers;
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      if (answers[i].verdict != Verdict::Holds || answers[i].origin.engine != "abstraction") continue;
+      racers.push_back({[&, i](const Budget& own) {
+        evidence_.seek_proofs([&](std::size_t index) { return index == i; }, attempts_for_a_certificate,
+                              own.for_work(std::max(spare_work_on_ranks / racers.size(), least_work_on_a_rank)));
+      }});
+    }
+    race(budget, racers);
   }
 
   /// Proofs are sought beside the engines too, so that a formula without an answer keeps none waiting.
