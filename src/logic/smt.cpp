@@ -1,6 +1,7 @@
 #include "logic/smt.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -45,6 +46,8 @@ struct Solver::State {
     Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "relevancy"), 0);
     // The newer one else spends half of its time on bounds that seldom decide a literal.
     Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "arith.bprop_on_pivoted_rows"), false);
+    // It loads no other theory then, and unlike QF_LIA it leaves equations as they are.
+    Z3_params_set_symbol(z3, params, Z3_mk_string_symbol(z3, "smt.logic"), Z3_mk_string_symbol(z3, "QF_UFLIA"));
     Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "rlimit"), slice);
     Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "ctrl_c"), false);
     Z3_solver_set_params(z3, solver, params);
@@ -125,6 +128,9 @@ struct Solver::State {
 };
 
 Solver::Solver(Context& context) {
+  // To compact a model takes as long as a small query, and only matters for functions. No solver has this setting.
+  static std::once_flag once;
+  std::call_once(once, [] { Z3_global_param_set("model.compact", "false"); });
   if (!context.state_) context.state_ = std::make_unique<Context::State>();
   state_ = std::make_unique<State>(*context.state_);
 }
