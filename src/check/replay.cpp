@@ -6,12 +6,15 @@
 #include <utility>
 
 #include "check/line.hpp"
+#include "model/firing.hpp"
 #include "model/nesting.hpp"
 
 namespace flatacc::inline check {
 namespace {
 
 constexpr std::size_t most_rounds_remembered = 4096;
+/// Two periods of one round.
+constexpr int least_rounds_to_skip = 2;
 
 std::optional<Configuration> run_steps(const Model& model, Configuration start, std::span<const Step> steps,
                                        const Budget& budget);
@@ -25,7 +28,9 @@ class Loop {
     for (std::size_t next_guess = 3; done_ < step_.times;) {
       if (!run_round()) return std::nullopt;
       done_ += 1;
-      if (done_ < step_.times) history_.push_back(current_.values);
+      if (step_.times - done_ < least_rounds_to_skip) continue;
+      budget_.spend(model_.dimension() / 64);
+      history_.push_back(current_.values);
       if (history_.size() < next_guess) continue;
       skip_periods();
       history_.clear();
@@ -37,16 +42,15 @@ class Loop {
  private:
   bool run_round() {
     budget_.spend(step_.body.size());
-    if (step_.is_nested()) return move_to(run_steps(model_, std::move(current_), round_of(step_, done_), budget_));
+    if (step_.is_nested()) {
+      std::optional<Configuration> next = run_steps(model_, std::move(current_), round_of(step_, done_), budget_);
+      if (next) current_ = std::move(*next);
+      return next.has_value();
+    }
     return std::ranges::all_of(step_.word, [&](TransitionId letter) {
-      budget_.spend(1 + model_.dimension() / 64);
-      return move_to(fire(model_, model_.transitions[letter], current_, step_.choices));
+      budget_.spend(1 + model_.transitions[letter].updates.size() / 16);
+      return fire_in_place(model_, model_.transitions[letter], current_, step_.choices);
     });
-  }
-
-  bool move_to(std::optional<Configuration> next) {
-    if (next) current_ = std::move(*next);
-    return next.has_value();
   }
 
   const Point& rounds_ago(std::size_t rounds) const { return history_[history_.size() - 1 - rounds]; }

@@ -14,40 +14,7 @@ bool is_plainly_natural(const Model& model, const Term& term) {
          });
 }
 
-bool guard_allows(const Model& model, const Transition& transition, const Point& values, const Choices& choices) {
-  if (choices.size() != transition.choices.size()) return false;
-  if (choices.empty()) return transition.guard.evaluate(values);
-  Point both = values;
-  both.resize(2 * model.dimension());
-  for (const Var variable : transition.choices) {
-    const auto chosen = choices.find(variable);
-    if (chosen == choices.end()) return false;
-    both[model.primed(variable)] = chosen->second;
-  }
-  return transition.guard.evaluate(both);
-}
-
 }  // namespace
-
-std::optional<Configuration> fire(const Model& model, const Transition& transition, const Configuration& source,
-                                  const Choices& choices) {
-  if (source.location != transition.from || !guard_allows(model, transition, source.values, choices)) {
-    return std::nullopt;
-  }
-  Configuration target{transition.to, source.values};
-  const auto assign = [&](Var variable, Integer value) {
-    const bool allowed = value.sign() >= 0 || !model.variables[variable].is_natural();
-    target.values[variable] = std::move(value);
-    return allowed;
-  };
-  for (const auto& [variable, term] : transition.updates) {
-    if (!assign(variable, term.evaluate(source.values))) return std::nullopt;
-  }
-  for (const auto& [variable, value] : choices) {
-    if (!assign(variable, value)) return std::nullopt;
-  }
-  return target;
-}
 
 Formula step_condition(const Model& model, const Transition& transition) {
   std::vector<Formula> parts = conjuncts(transition.guard);
