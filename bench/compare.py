@@ -11,14 +11,15 @@ A rival has solved a model if it exits with 0 within the time limit.
 from __future__ import annotations
 
 import argparse
+import contextlib
 import os
 import re
-import select
 import shlex
 import signal
 import statistics
 import subprocess
 import tempfile
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,21 +43,27 @@ class Program:
 
 def timed(command: list[str], answers: tuple[int, ...], limit: float, output: IO[bytes] | None = None) -> float | None:
     """The wall time of a run that ended with an answer."""
-    # `subprocess` would add a millisecond or two, which is much of a short run.
+    # `subprocess` and the start of the timer would add a millisecond or two, which is much of a short run.
     actions: list[tuple[object, ...]] = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
     if output:
         actions.append((os.POSIX_SPAWN_DUP2, output.fileno(), 1))
-    started = time.perf_counter()
-    process = os.posix_spawnp(command[0], command, os.environ, file_actions=actions, setpgroup=0)
-    handle = os.pidfd_open(process)
+    groups: list[int] = []
+
+    def kill() -> None:
+        for group in groups:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(group, signal.SIGKILL)
+
+    timer = threading.Timer(limit, kill)
+    timer.start()
     try:
-        has_ended = bool(select.select([handle], [], [], limit)[0])
-        seconds = time.perf_counter() - started
+        started = time.perf_counter()
+        groups.append(os.posix_spawnp(command[0], command, os.environ, file_actions=actions, setpgroup=0))
+        code = os.waitstatus_to_exitcode(os.waitpid(groups[0], 0)[1])
+        return time.perf_counter() - started if code in answers else None
     finally:
-        os.killpg(process, signal.SIGKILL)
-        os.close(handle)
-        code = os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])
-    return seconds if has_ended and code in answers else None
+        timer.cancel()
+        kill()
 
 
 def argument_for(word: str, model: Path, flatacc: str, scratch: Path) -> str:

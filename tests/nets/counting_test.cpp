@@ -115,7 +115,7 @@ std::set<std::pair<int, std::vector<Integer>>> observations(const Document& docu
 
 TEST(Counting, BehavesAsTheUnfoldingOfEachSize) {
   std::size_t compared = 0;
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
     const ClientNet net(seed);
     for (const int clients : {1, 2, 3}) {
       const auto counted = observations(
