@@ -100,6 +100,8 @@ class Query {
     Z3_params_set_uint(z3_, params, name("rlimit"), most_work * resources_per_work);
     Z3_params_set_bool(z3_, params, name("ctrl_c"), false);
     Z3_params_set_bool(z3_, params, name("spacer.global"), options.has_global_guidance);
+    // In z3 5.1 this rule goes on without a model if it is stopped at the wrong moment, and crashes.
+    Z3_params_set_bool(z3_, params, name("spacer.gg.subsume"), false);
     Z3_params_set_uint(z3_, params, name("spacer.random_seed"), options.seed);
     // The answer must be about the predicates as they were given.
     for (const char* rewriting : {"xform.slice", "xform.inline_linear", "xform.inline_eager", "xform.coi",

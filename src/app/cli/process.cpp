@@ -7,7 +7,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
-#include <iostream>
 #include <string_view>
 
 #include "app/cli/exit_code.hpp"
@@ -49,8 +48,6 @@ void handle_once(int signal, void (*handler)(int)) {
 
 void prepare_process() {
   occupy_closed_streams();
-  // Only z3 writes there: its global guidance takes an interruption for a bug, asks for a report, and recovers.
-  std::cerr.rdbuf(nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   if (const std::optional<std::size_t> limit = address_space_limit()) {
