@@ -7,8 +7,8 @@ list(REMOVE_DUPLICATES delayed)
 list(FILTER delayed EXCLUDE REGEX "\\.a$")
 
 enable_language(ASM)
-add_custom_command(OUTPUT generated/stubs.s VERBATIM COMMENT "Writing stubs for the delayed libraries"
-  DEPENDS flatacc_library ${CMAKE_CURRENT_LIST_DIR}/stubs.cmake ${CMAKE_CURRENT_LIST_DIR}/stubs.s.in
+add_custom_command(OUTPUT generated/stubs.S VERBATIM COMMENT "Writing stubs for the delayed libraries"
+  DEPENDS flatacc_library ${CMAKE_CURRENT_LIST_DIR}/stubs.cmake ${CMAKE_CURRENT_LIST_DIR}/stubs.S.in
   COMMAND ${CMAKE_COMMAND} -Dnm=${CMAKE_NM} -Dobjdump=${CMAKE_OBJDUMP} -Duser=$<TARGET_FILE:flatacc_library>
-          "-Dlibraries=${delayed}" -Doutput=${PROJECT_BINARY_DIR}/generated/stubs.s -P ${CMAKE_CURRENT_LIST_DIR}/stubs.cmake)
-target_sources(flatacc PRIVATE src/app/cli/delay_load.cpp ${PROJECT_BINARY_DIR}/generated/stubs.s)
+          "-Dlibraries=${delayed}" -Doutput=${PROJECT_BINARY_DIR}/generated/stubs.S -P ${CMAKE_CURRENT_LIST_DIR}/stubs.cmake)
+target_sources(flatacc PRIVATE src/app/cli/delay_load.cpp ${PROJECT_BINARY_DIR}/generated/stubs.S)

@@ -18,7 +18,7 @@ std::mutex opening;
 
 }  // namespace
 
-/// As src/package/stubs.s.in lays it out.
+/// As src/package/stubs.S.in lays it out.
 struct Slot {
   std::atomic<void*> address;
   const char* library;
