@@ -143,10 +143,18 @@ std::vector<std::string> MistakeFinder::in_post_star(const StateSet& post_star, 
   const std::set<std::string> named = dead_names(model_, may_fire_);
   completes_within(Budget(), budget.for_work(work_on_post_star), [&](const Budget& part) {
     Prover prover;
+    // A point that enables one transition mostly enables others too.
+    std::vector<std::vector<Point>> points(post_star.size());
     for (TransitionId t = 0; t < may_fire_.size(); ++t) {
       const Transition& transition = model_.transitions[t];
-      may_fire_[t] =
-          may_fire_[t] && prover.is_satisfiable(post_star[transition.from] && step_condition(model_, transition), part);
+      const Formula enabled = step_condition(model_, transition);
+      std::vector<Point>& known = points[transition.from];
+      part.spend(1 + known.size() / 16);
+      if (!may_fire_[t] || std::ranges::any_of(known, [&](const Point& at) { return enabled.evaluate(at); })) continue;
+      std::optional<Point> point =
+          prover.find_point(post_star[transition.from] && enabled, 2 * model_.dimension(), part);
+      may_fire_[t] = point.has_value();
+      if (point) known.push_back(std::move(*point));
     }
   });
   std::set<std::string> dead = dead_names(model_, may_fire_);

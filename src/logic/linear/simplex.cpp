@@ -160,14 +160,24 @@ void Simplex::blame_fixed_columns(const Row& row, std::vector<Side>& culprits) c
 }
 
 bool Simplex::has_rational_point(std::vector<Side>* culprits) {
+  std::vector<std::size_t> nonzero;
+  nonzero.reserve(columns_.size());
   while (true) {
     budget_.spend(1 + rows_.size() * columns_.size() / entries_per_work);
+    // Most columns are at 0, and need no look for each row.
+    nonzero.clear();
+    for (std::size_t j = 0; j < columns_.size(); ++j) {
+      if (columns_[j].value.sign() != 0) nonzero.push_back(j);
+    }
     Row* broken = nullptr;
     int direction = 0;
     for (Row& row : rows_) {
       const auto& [lower, upper] = bounds_[row.basic];
       if ((!lower && !upper) || (broken != nullptr && broken->basic < row.basic)) continue;
-      const Integer value = numerator(row);
+      Integer value;
+      for (const std::size_t j : nonzero) {
+        if (row.entries[j].sign() != 0) value += row.entries[j] * columns_[j].value;
+      }
       const bool is_low = lower && value < *lower * row.denominator;
       if (!is_low && (!upper || value <= *upper * row.denominator)) continue;
       broken = &row;
