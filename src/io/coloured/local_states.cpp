@@ -20,7 +20,8 @@ std::optional<Holding> changed(Holding holding, const Change& change) {
   for (const auto& [token, count] : change.taken) {
     const auto held = holding.find(token);
     if (held == holding.end() || held->second < count) return std::nullopt;
-    if ((held->second -= count) == 0) holding.erase(held);
+    held->second -= count;
+    if (held->second == 0) holding.erase(held);
   }
   for (const auto& [token, count] : change.given) holding[token] += count;
   return holding;
