@@ -1,5 +1,5 @@
-# Runs at install time. `library_list` is a program that names all of flatacc's libraries, and `program_path` is where the
-# helper programs are. What it copies is added to `borrowed`.
+# Runs at install time. `library_list` is a program that names all of flatacc's libraries, and `program_path` is
+# where the helper programs are. What it copies is added to `borrowed`.
 cmake_policy(VERSION 3.25)
 set(home "${CMAKE_INSTALL_PREFIX}/lib/flatacc")
 set(system_folder "^(/usr)?/lib(64)?/")

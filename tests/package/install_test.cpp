@@ -24,6 +24,13 @@ TEST(Installation, StandsAloneWhereverItIsMoved) {
 
   const std::string run = fmt::format("cd '{}'\nenv -i bin/flatacc share/doc/flatacc/examples/mutex.ca ", prefix);
   EXPECT_TRUE(has(output_of(run + "--post-star"), "post*: exact"));
+  // These open their libraries late, so ldd does not list them.
+  for (const char* engine : {"accelerate", "equation", "pdr"}) {
+    EXPECT_TRUE(has(output_of(fmt::format("{}--never 'critical >= 2' --engine {}", run, engine)), "holds")) << engine;
+  }
+#ifdef FLATACC_WITH_SPOT
+  EXPECT_TRUE(has(output_of(run + "--ltl 'G F critical = 0'"), "holds"));
+#endif
   const std::string strays = output_of(fmt::format(
       "ldd '{0}/bin/flatacc' '{0}'/lib/flatacc/*/bin/* | grep '=>' | grep -vE '=> ({0}|(/usr)?/lib(64)?)/' || true",
       prefix));
