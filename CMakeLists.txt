@@ -36,7 +36,7 @@ endforeach()
 configure_file(src/app/report/html/page_assets.hpp.in generated/page_assets.hpp @ONLY)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp grammar/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/app/(cli/(main|allocator|delay_load)\\.cpp$|python/)")
+list(FILTER library_sources EXCLUDE REGEX "/src/app/(cli/(main|allocator|delay_load|fmt_code)\\.cpp$|python/)")
 add_library(flatacc_library STATIC ${library_sources})
 # The program and the Python module link the same objects. Calls within them stay direct, and may be inlined.
 set_target_properties(flatacc_library PROPERTIES OUTPUT_NAME flatacc POSITION_INDEPENDENT_CODE ON)

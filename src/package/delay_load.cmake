@@ -12,3 +12,10 @@ add_custom_command(OUTPUT generated/stubs.S VERBATIM COMMENT "Writing stubs for 
   COMMAND ${CMAKE_COMMAND} -Dnm=${CMAKE_NM} -Dobjdump=${CMAKE_OBJDUMP} -Duser=$<TARGET_FILE:flatacc_library>
           "-Dlibraries=${delayed}" -Doutput=${PROJECT_BINARY_DIR}/generated/stubs.S -P ${CMAKE_CURRENT_LIST_DIR}/stubs.cmake)
 target_sources(flatacc PRIVATE src/app/cli/delay_load.cpp ${PROJECT_BINARY_DIR}/generated/stubs.S)
+
+# Binding the shared C++ runtime is a fifth of a short run, so the program has a copy of its own. The delayed libraries
+# load the shared one. Exceptions pass between the two, as libgcc's unwinder stays shared.
+target_sources(flatacc PRIVATE src/app/cli/fmt_code.cpp)
+set_source_files_properties(src/app/cli/fmt_code.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The symbol is allocator.cpp's `operator new`, which is for those libraries too.
+target_link_options(flatacc PRIVATE -static-libstdc++ LINKER:--export-dynamic-symbol=_Znwm)

@@ -14,8 +14,16 @@ target_link_libraries(library_list PRIVATE -Wl,--no-as-needed flatacc_library)
 set_target_properties(library_list PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_dependencies(flatacc library_list)
 
-set_target_properties(flatacc PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/flatacc")
-install(TARGETS flatacc DESTINATION bin)
+# CMake would keep room for the installed search path with an empty entry, which means the working folder.
+set(installed_libraries "$ORIGIN/../lib/flatacc")
+set_property(TARGET flatacc APPEND PROPERTY BUILD_RPATH ${installed_libraries})
+install(PROGRAMS $<TARGET_FILE:flatacc> DESTINATION bin)
+install(CODE "
+  set(program \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/bin/flatacc\")
+  file(RPATH_SET FILE \"\${program}\" NEW_RPATH \"${installed_libraries}\")
+  if(CMAKE_INSTALL_DO_STRIP)
+    execute_process(COMMAND \"${CMAKE_STRIP}\" \"\${program}\" COMMAND_ERROR_IS_FATAL ANY)
+  endif()")
 install(TARGETS flatacc_library DESTINATION lib)
 install(FILES src/app/api/flatacc.hpp DESTINATION include/flatacc)
 install(FILES ${PROJECT_BINARY_DIR}/flatacc.1 DESTINATION share/man/man1)
