@@ -11,6 +11,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Which engine wins a race decides the argument, the run and whether an answer is checked. One job fixes the winner.
+constexpr const char* prologue = "exec 2>&1\nflatacc() { command flatacc \"$@\" --jobs 1; }\n";
+
 struct Example {
   std::string command;
   std::string shown;
@@ -60,7 +63,7 @@ TEST(Docs, EveryCommandDoesWhatItsPageShows) {
     const testing::Scratch scratch;
     fs::copy("examples", scratch.path("examples"), fs::copy_options::recursive);
     for (const auto& [command, shown] : examples_in(page)) {
-      const testing::ShellResult result = testing::shell("cd '" + scratch.path() + "' && exec 2>&1\n" + command);
+      const testing::ShellResult result = testing::shell(prologue + ("cd '" + scratch.path() + "'\n") + command);
       const bool shows_an_error = shown.find("error") != std::string::npos;
       const int code = result.exit_code;
       EXPECT_TRUE(code == 0 || code == 1 || code == 3 || (code == 2 && shows_an_error)) << command << '\n'
