@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-BUILD = Path(__file__).resolve().parent.parent / "build"
+from compare import BUILD
 
 
 def pnml(marked: Iterator[tuple[str, int]], steps: Iterator[tuple[str, list[str], list[str]]]) -> Iterator[str]:

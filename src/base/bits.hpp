@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 namespace flatacc::inline base {
@@ -21,6 +23,14 @@ inline bool has(const Bits& bits, std::size_t number) {
 
 inline void insert(Bits& bits, std::size_t number) {
   bits[number / word_bits] |= std::uint64_t{1} << (number % word_bits);
+}
+
+inline bool is_none(const Bits& bits) {
+  return std::ranges::all_of(bits, std::logical_not());
+}
+
+inline void intersect(Bits& bits, const Bits& other) {
+  std::ranges::transform(bits, other, bits.begin(), std::bit_and());
 }
 
 }  // namespace flatacc::inline base

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "check/line.hpp"
-#include "model/firing.hpp"
 #include "model/nesting.hpp"
+#include "model/semantics.hpp"
 
 namespace flatacc::inline check {
 namespace {

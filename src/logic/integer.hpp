@@ -57,6 +57,16 @@ class Integer {
   Integer& operator+=(const Integer& other) { return *this = *this + other; }
   Integer& operator-=(const Integer& other) { return *this = *this - other; }
   Integer& operator*=(const Integer& other) { return *this = *this * other; }
+  /// `+= a * b` for inner loops, with no temporary while all fit in a word.
+  void add_product(const Integer& a, const Integer& b) {
+    std::int64_t value = 0;
+    if (big_ == nullptr && both_small(a, b) && !__builtin_mul_overflow(a.small_, b.small_, &value) &&
+        !__builtin_add_overflow(value, small_, &value)) {
+      small_ = value;
+    } else {
+      *this += a * b;
+    }
+  }
 
   friend bool operator==(const Integer& a, const Integer& b) {
     return both_small(a, b) ? a.small_ == b.small_ : compare_big(a, b) == 0;

@@ -83,7 +83,7 @@ std::vector<Var> Term::variables() const {
 
 Integer Term::evaluate(std::span<const Integer> point) const {
   Integer value = constant_;
-  for (const Monomial& monomial : monomials_) value += monomial.coefficient * point[monomial.variable];
+  for (const Monomial& monomial : monomials_) value.add_product(monomial.coefficient, point[monomial.variable]);
   for (const Quotient& quotient : quotients_) {
     value += quotient.coefficient * floor_div(quotient.dividend->evaluate(point), quotient.divisor);
   }

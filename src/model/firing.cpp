@@ -1,6 +1,7 @@
-#include "model/firing.hpp"
-
+// The part of semantics.hpp that is about single configurations.
 #include <algorithm>
+
+#include "model/semantics.hpp"
 
 namespace flatacc::inline model {
 namespace {

@@ -15,6 +15,9 @@ using Choices = std::map<Var, Integer>;
 /// The successor of a configuration of the domain, unless the transition is disabled or `choices` do not suit it.
 std::optional<Configuration> fire(const Model& model, const Transition& transition, const Configuration& source,
                                   const Choices& choices = {});
+/// The same in a time that does not depend on the number of variables. If it returns false, nothing has changed.
+bool fire_in_place(const Model& model, const Transition& transition, Configuration& configuration,
+                   const Choices& choices = {});
 
 /// When a point of the domain can take the step: the guard holds, and no counter becomes negative.
 /// Chosen values are primed variables.

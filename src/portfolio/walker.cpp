@@ -65,7 +65,7 @@ void Walker::follow(const State& start, std::span<const std::int64_t> firings, R
       }
     }
     if (std::ranges::all_of(order, [&](TransitionId id) { return left[id] <= 0; })) return;
-    for (std::size_t i = 1; i < order.size(); ++i) std::swap(order[i], order[random.below(i + 1)]);
+    random.shuffle(order);
   }
 }
 

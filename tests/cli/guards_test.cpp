@@ -135,6 +135,16 @@ TEST_F(Guards, AReportKeepsTheLimits) {
   EXPECT_NE(read("interrupted.html").find("Graphviz was stopped"), std::string::npos) << result.err;
 }
 
+// The program and Spot have a C++ runtime each.
+TEST_F(Guards, AnExceptionOfSpotIsAReason) {
+  std::string cases = "false";
+  for (int i = 0; i < 34; ++i) cases += fmt::format(" or (y = {0} and (G F x = 10{0}) and (G F x = 20{0}))", i);
+  const testing::ShellResult result = run("flatacc m.ca --ltl 'not (" + cases + ")'");
+  if (result.out.find("without Spot") != std::string::npos) GTEST_SKIP() << "built without Spot";
+  EXPECT_EQ(result.exit_code, 3);
+  EXPECT_NE(result.out.find("Too many acceptance sets"), std::string::npos) << result.out;
+}
+
 TEST_F(Guards, FewAddressesGiveAnAnswerOrUnknown) {
   if (run("ulimit -v 800000; flatacc --version").exit_code != 0) GTEST_SKIP() << "sanitizers reserve terabytes";
   folder_.write("endless.ca", "counters x, y; init: true; transition t: do x += 1, y += x; never low: 2 * y < x - 1;");

@@ -44,6 +44,20 @@ TEST(Integer, CrossesTheWordSizeInBothDirections) {
   EXPECT_FALSE(Integer::parse("12x"));
 }
 
+TEST(Integer, AddsAProductAsTheOperatorsDo) {
+  const Integer largest = std::numeric_limits<std::int64_t>::max();
+  const std::vector<Integer> values = {0, -1, 3, largest, -largest - 1, largest * 2, floor_div(largest, 3)};
+  for (const Integer& start : values) {
+    for (const Integer& a : values) {
+      for (const Integer& b : values) {
+        Integer sum = start;
+        sum.add_product(a, b);
+        EXPECT_EQ(sum, start + a * b);
+      }
+    }
+  }
+}
+
 TEST(Term, DivisionRoundsDown) {
   for (int value = -9; value <= 9; ++value) {
     const Point point = {value};

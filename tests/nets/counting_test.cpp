@@ -4,6 +4,7 @@
 #include "base/random.hpp"
 #include "model/net_notes.hpp"
 #include "nets/asking.hpp"
+#include "nets/random_coloured.hpp"
 #include "search/set_points.hpp"
 
 namespace flatacc::testing {
@@ -45,9 +46,6 @@ class ClientNet {
  private:
   static constexpr const char* everyone = "<all><usersort declaration='Client'/></all>";
 
-  static std::string label(const char* name, const std::string& xml) {
-    return xml.empty() ? "" : fmt::format("<{0}><structure>{1}</structure></{0}>", name, xml);
-  }
   static std::string variable(const char* id) { return fmt::format("<variable refvariable='{}'/>", id); }
   static std::string both(const char* name, const std::string& a, const std::string& b) {
     return fmt::format("<{0}><subterm>{1}</subterm><subterm>{2}</subterm></{0}>", name, a, b);

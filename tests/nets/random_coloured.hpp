@@ -16,6 +16,11 @@
 
 namespace flatacc::testing {
 
+/// A label of PNML, unless it is empty.
+inline std::string label(const char* name, const std::string& xml) {
+  return xml.empty() ? "" : fmt::format("<{0}><structure>{1}</structure></{0}>", name, xml);
+}
+
 class RandomColouredNet {
  public:
   /// By the name of an element, such as "p1[b,2]". None has the count 0.
@@ -94,9 +99,6 @@ class RandomColouredNet {
 
   static inline const std::vector<Classes> sorts = {{}, {0}, {1}, {0, 0}, {0, 1}};
   static int size_of(int kind) { return kind == 0 ? 3 : 2; }
-  static std::string label(const char* name, const std::string& xml) {
-    return fmt::format("<{0}><structure>{1}</structure></{0}>", name, xml);
-  }
   static std::string apply(const char* name, const std::vector<std::string>& operands) {
     return fmt::format("<{0}><subterm>{1}</subterm></{0}>", name, fmt::join(operands, "</subterm><subterm>"));
   }

@@ -235,7 +235,7 @@ bool LocalSearch::list_moves(StateId id, std::vector<Move>& moves) {
   const std::span own = std::span(moves).subspan(first);
   ticks_ += cursor_.take_ticks() + own.size();
   if (biases_.empty() || !is_complete) {
-    for (std::size_t i = own.size(); i > 1; --i) std::swap(own[i - 1], own[random_.below(i)]);
+    random_.shuffle(own);
   } else {
     std::ranges::sort(own, {}, [&](Move move) { return biases_[move.number]; });
     ticks_ += 3 * own.size();

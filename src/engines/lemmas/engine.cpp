@@ -39,7 +39,7 @@ std::vector<State> sampled_states(const Findings& findings, const Budget& budget
   }
   std::vector<State> drawn(states.begin(), states.end());
   Random random(findings.settings().seed);
-  for (std::size_t i = drawn.size(); i > 1; --i) std::swap(drawn[i - 1], drawn[random.below(i)]);
+  random.shuffle(drawn);
   return drawn;
 }
 

@@ -16,14 +16,6 @@ namespace {
 constexpr double price_of_a_literal = 0.5;
 constexpr std::size_t words_per_work = 1024;
 
-bool is_none(const Bits& bits) {
-  return std::ranges::all_of(bits, std::logical_not());
-}
-
-void intersect(Bits& bits, const Bits& other) {
-  std::ranges::transform(bits, other, bits.begin(), std::bit_and());
-}
-
 }  // namespace
 
 /// A greedy cube first, and then branch and bound over ever longer ones.

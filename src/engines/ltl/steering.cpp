@@ -33,7 +33,7 @@ void Steering::arrange(std::vector<TransitionId>& transitions) {
 }
 
 void Steering::arrange(std::vector<Automaton::Edge>& edges, AutomatonState source) {
-  for (std::size_t i = edges.size(); i > 1; --i) std::swap(edges[i - 1], edges[random_.below(i)]);
+  random_.shuffle(edges);
   if (random_.one_in(8)) return;
   std::ranges::stable_sort(edges, {}, [&](const Automaton::Edge& edge) {
     return std::pair(std::popcount(edge.marks), edge.target != source);

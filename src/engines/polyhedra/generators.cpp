@@ -7,24 +7,9 @@ namespace {
 
 using Vector = std::vector<Integer>;
 
-Integer large_value_at(const Term& term, const Vector& vector) {
-  Integer sum = term.constant() * vector.back();
-  for (const auto& [x, coefficient] : term.monomials()) sum += coefficient * vector[x];
-  return sum;
-}
-
-/// Most of the engine's time goes here, so it first tries with machine words.
 Integer value_at(const Term& term, const Vector& vector) {
-  std::int64_t sum = 0;
-  const auto add = [&](const Integer& a, const Integer& b) {
-    std::int64_t product = 0;
-    return a.to_int64() && b.to_int64() && !__builtin_mul_overflow(*a.to_int64(), *b.to_int64(), &product) &&
-           !__builtin_add_overflow(sum, product, &sum);
-  };
-  if (!add(term.constant(), vector.back())) return large_value_at(term, vector);
-  for (const auto& [x, coefficient] : term.monomials()) {
-    if (!add(coefficient, vector[x])) return large_value_at(term, vector);
-  }
+  Integer sum = term.constant() * vector.back();
+  for (const auto& [x, coefficient] : term.monomials()) sum.add_product(coefficient, vector[x]);
   return sum;
 }
 

@@ -160,4 +160,20 @@ std::vector<std::uint32_t> ColouredNet::Event::variables() const {
   return {mentioned.begin(), mentioned.end()};
 }
 
+Variable element_of(const std::string& place, const Sort& sort, Token token) {
+  if (sort.empty()) return {place};
+  std::vector<Colour> sizes;
+  for (const TypeRef& colour_class : sort) sizes.push_back(size_of(*colour_class));
+  std::vector<Colour> colours(sizes.size());
+  decode(token, sizes, colours);
+  Declaration declaration{.name = place};
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < colours.size(); ++i) {
+    declaration.indices.push_back({sort[i], sort[i]->first + colours[i]});
+    labels.push_back(sort[i]->label(declaration.indices.back().value));
+  }
+  return {.name = element_name(place, labels),
+          .declaration = std::make_shared<const Declaration>(std::move(declaration))};
+}
+
 }  // namespace flatacc::inline io::coloured

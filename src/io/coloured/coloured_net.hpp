@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "model/model.hpp"
 #include "model/provenance.hpp"
 
 namespace flatacc::inline io::coloured {
@@ -78,6 +79,8 @@ using Bag = std::vector<std::pair<Token, Integer>>;
 /// All its variables are bound.
 Bag evaluate(const Multiset& multiset, const Binding& binding);
 void decode(Token token, std::span<const Colour> class_sizes, std::span<Colour> colours);
+/// The counter for the tokens of one colour in a place.
+Variable element_of(const std::string& place, const Sort& sort, Token token);
 
 struct Guard {
   enum class Kind : std::uint8_t { And, Not, Equal, Less };

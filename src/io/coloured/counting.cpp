@@ -8,7 +8,7 @@
 
 #include "base/trace.hpp"
 #include "io/coloured/local_states.hpp"
-#include "io/coloured/unfolding.hpp"
+#include "io/coloured/support.hpp"
 #include "io/formats/fresh_names.hpp"
 #include "io/nets/petri_net.hpp"
 
@@ -17,12 +17,13 @@ namespace {
 
 class Counting {
  public:
-  Counting(const ColouredNet& net, const LoadOptions& options, NetNotes& notes, const Budget& budget)
+  Counting(const ColouredNet& net, const std::vector<TypeRef>& classes, const LoadOptions& options, NetNotes& notes,
+           const Budget& budget)
       : net_(net),
         limit_(options.unfolding_limit),
         notes_(notes),
         budget_(budget),
-        system_(local_system(net, classes_to_count(net, options), start_of(options), limit_, budget)),
+        system_(local_system(net, classes, start_of(options), limit_, budget)),
         states_(net, system_, start_of(options), budget) {}
 
   Model build() && {
@@ -137,7 +138,8 @@ class Counting {
   }
 
   void add_member(const LocalRule& rule, const std::vector<Move>& moves) {
-    std::map<Var, ArcBundle> arcs;
+    PetriNet::Event event;
+    std::map<Var, ArcBundle>& arcs = event.arcs;
     for (const ArcKind kind : {ArcKind::Input, ArcKind::Output}) {
       for (const auto& [token, count] : kind == ArcKind::Input ? rule.shared.taken : rule.shared.given) {
         if (!shared_.contains(token)) return;
@@ -150,24 +152,20 @@ class Counting {
       arcs[counter_of(moves[i].first)].taken += 1;
       arcs[counter_of(moves[i].second)].given += 1;
     }
-    std::vector<Formula> tests;
-    Substitution after;
-    for (const auto& [x, bundle] : arcs) {
-      if (bundle.taken > 0) tests.push_back(at_least(Term::variable(x), bundle.taken));
-      after[x] = Term::variable(x) + (bundle.given - bundle.taken);
-    }
+    event.name = member_name(net_.transitions[rule.transition].name, labels);
+    Transition& member = model_.transitions.emplace_back(to_transition(event));
+    std::vector<Formula> tests = conjuncts(member.guard);
+    Substitution& after = member.updates;
     for (std::size_t population = 0; population < rule.of_the_others.size(); ++population) {
       if (rule.of_the_others[population] != Change()) move_the_others(population, rule, arcs, tests, after);
     }
     std::erase_if(after, [](const auto& update) { return update.second == Term::variable(update.first); });
-    size_ += 1 + (tests.size() + after.size()) / arcs_per_transition;
+    size_ += 1 + (tests.size() + after.size()) / arcs_per_binding;
     if (size_ > limit_) {
       refuse_to_count(*system_.populations.front().colour_class,
                       "the net is too large even so; --unfolding-limit raises the limit");
     }
-    model_.transitions.push_back({.name = member_name(net_.transitions[rule.transition].name, labels),
-                                  .guard = all_of(std::move(tests)),
-                                  .updates = std::move(after)});
+    member.guard = all_of(std::move(tests));
   }
 
   /// A broadcast: all colours but the parties change together, and none may lack what is taken.
@@ -187,8 +185,6 @@ class Counting {
       add(*next, others);
     }
   }
-
-  static constexpr std::size_t arcs_per_transition = 10;
 
   const ColouredNet& net_;
   std::size_t limit_;
@@ -217,11 +213,11 @@ std::vector<TypeRef> classes_to_count(const ColouredNet& net, const LoadOptions&
   return classes;
 }
 
-void count_colours(const ColouredNet& net, const LoadOptions& options, Document& document, NetNotes& notes,
-                   const Budget& budget) {
-  document.model = Counting(net, options, notes, budget).build();
+void count_colours(const ColouredNet& net, const std::vector<TypeRef>& classes, const LoadOptions& options,
+                   Document& document, NetNotes& notes, const Budget& budget) {
+  document.model = Counting(net, classes, options, notes, budget).build();
   Provenance names = net.names;
-  for (const TypeRef& colour_class : classes_to_count(net, options)) {
+  for (const TypeRef& colour_class : classes) {
     const auto is_counted = [&](const auto& entry) { return entry.second == colour_class; };
     std::erase_if(names.types, is_counted);
     std::erase_if(names.enumerations, is_counted);

@@ -13,7 +13,7 @@ std::vector<TypeRef> classes_to_count(const ColouredNet& net, const LoadOptions&
 
 /// Sets what `unfold` does, with a parameter for the size of each of those classes. Throws an `InputError` unless the
 /// net treats the colours of each alike, and each token has at most one of them.
-void count_colours(const ColouredNet& net, const LoadOptions& options, Document& document, NetNotes& notes,
-                   const Budget& budget);
+void count_colours(const ColouredNet& net, const std::vector<TypeRef>& classes, const LoadOptions& options,
+                   Document& document, NetNotes& notes, const Budget& budget);
 
 }  // namespace flatacc::inline io::coloured

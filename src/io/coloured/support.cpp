@@ -10,7 +10,6 @@
 namespace flatacc::inline io::coloured {
 namespace {
 
-constexpr std::size_t arcs_per_binding = 10;
 constexpr std::size_t tries_per_binding = 100;
 constexpr std::size_t samples_per_token = 3;
 constexpr std::size_t tries_per_sample = 2000;
@@ -136,6 +135,11 @@ class Closure {
 };
 
 }  // namespace
+
+Start start_of(const LoadOptions& options) {
+  const bool keeps_marking = options.initial_values.empty() && options.domain != Domain::Integers;
+  return keeps_marking ? Start::InitialMarking : Start::AnyMarking;
+}
 
 std::optional<Support> whole_support(const ColouredNet& net, Start start, std::size_t limit, const Budget& budget) {
   Closure closure(net, Closure::Bindings::All, limit, budget);

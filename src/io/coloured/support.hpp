@@ -10,6 +10,7 @@
 
 #include "base/budget.hpp"
 #include "io/coloured/coloured_net.hpp"
+#include "io/formats/load.hpp"
 
 namespace flatacc::inline io::coloured {
 
@@ -21,6 +22,10 @@ struct Support {
 };
 
 enum class Start : std::uint8_t { InitialMarking, AnyMarking };
+Start start_of(const LoadOptions& options);
+
+/// This many arcs count as one binding towards the limit of an unfolding.
+constexpr std::size_t arcs_per_binding = 10;
 
 /// It has every binding that can fire. Nothing if there are more than `limit` bindings or tokens, or ten times as many
 /// arcs, or if the search tries a hundred times as many tokens.

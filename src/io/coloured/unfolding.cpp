@@ -8,6 +8,7 @@
 #include "base/trace.hpp"
 #include "grammar/source.hpp"
 #include "io/coloured/counting.hpp"
+#include "io/coloured/support.hpp"
 #include "io/nets/petri_net.hpp"
 
 namespace flatacc::inline io::coloured {
@@ -158,27 +159,6 @@ class Unfolding {
 
 }  // namespace
 
-Variable element_of(const std::string& place, const Sort& sort, Token token) {
-  if (sort.empty()) return {place};
-  std::vector<Colour> sizes;
-  for (const TypeRef& colour_class : sort) sizes.push_back(size_of(*colour_class));
-  std::vector<Colour> colours(sizes.size());
-  decode(token, sizes, colours);
-  Declaration declaration{.name = place};
-  std::vector<std::string> labels;
-  for (std::size_t i = 0; i < colours.size(); ++i) {
-    declaration.indices.push_back({sort[i], sort[i]->first + colours[i]});
-    labels.push_back(sort[i]->label(declaration.indices.back().value));
-  }
-  return {.name = element_name(place, labels),
-          .declaration = std::make_shared<const Declaration>(std::move(declaration))};
-}
-
-Start start_of(const LoadOptions& options) {
-  const bool keeps_marking = options.initial_values.empty() && options.domain != Domain::Integers;
-  return keeps_marking ? Start::InitialMarking : Start::AnyMarking;
-}
-
 void unfold(const ColouredNet& net, const std::string& name, const LoadOptions& options, Document& document,
             NetNotes& notes, const Budget& budget) {
   for (const ColouredNet::Event& transition : net.transitions) {
@@ -186,7 +166,8 @@ void unfold(const ColouredNet& net, const std::string& name, const LoadOptions& 
     throw InputError(fmt::format("{}: error: {} has more than {} variables, which is the limit", name,
                                  cited(transition.name), max_nesting));
   }
-  if (!classes_to_count(net, options).empty()) return count_colours(net, options, document, notes, budget);
+  const std::vector<TypeRef> counted = classes_to_count(net, options);
+  if (!counted.empty()) return count_colours(net, counted, options, document, notes, budget);
   const Start start = start_of(options);
   std::optional<Support> support = whole_support(net, start, options.unfolding_limit, budget);
   if (!support) {

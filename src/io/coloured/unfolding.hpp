@@ -2,15 +2,11 @@
 // transition a family with a member for each binding.
 #pragma once
 
-#include "io/coloured/support.hpp"
+#include "io/coloured/coloured_net.hpp"
 #include "io/formats/load.hpp"
 #include "model/net_notes.hpp"
 
 namespace flatacc::inline io::coloured {
-
-/// The counter for the tokens of one colour in a place.
-Variable element_of(const std::string& place, const Sort& sort, Token token);
-Start start_of(const LoadOptions& options);
 
 /// Sets the document's model and provenance, and the coloured places of the notes. Past the limit it unfolds only a
 /// part, if the options accept that, and else throws an `InputError` about the file `name`.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "model/ca_names.hpp"
 
@@ -10,7 +11,9 @@ namespace flatacc::inline io {
 namespace {
 
 /// `marked` has the commonest test of each place, which the transitions share.
-Transition to_transition(const PetriNet& net, const PetriNet::Event& event, const std::vector<Formula>& marked) {
+/// `marked` has `p >= 1` for each place, for the guards to share. Both lists may be empty.
+Transition transition_among(std::span<const PetriNet::Place> places, std::span<const Formula> marked,
+                            const PetriNet::Event& event) {
   Transition transition{.name = event.name};
   std::vector<Formula> tests;
   for (const auto& [place, arcs] : event.arcs) {
@@ -20,11 +23,11 @@ Transition to_transition(const PetriNet& net, const PetriNet::Event& event, cons
     if (arcs.inhibited_from == needed + 1) {
       tests.push_back(equal(before, needed));
     } else {
-      if (needed > 0) tests.push_back(needed == 1 ? marked[place] : at_least(before, needed));
+      if (needed > 0) tests.push_back(needed == 1 && !marked.empty() ? marked[place] : at_least(before, needed));
       if (arcs.inhibited_from) tests.push_back(less(before, *arcs.inhibited_from));
     }
-    const std::optional<Integer>& capacity = net.places[place].capacity;
-    if (capacity && arcs.given > 0) tests.push_back(at_most(after, *capacity));
+    if (!places.empty() && places[place].capacity && arcs.given > 0)
+      tests.push_back(at_most(after, *places[place].capacity));
     if (after != before) transition.updates.emplace_hint(transition.updates.end(), place, std::move(after));
   }
   transition.guard = all_of(std::move(tests));
@@ -43,6 +46,10 @@ void ArcBundle::add(ArcKind kind, const Integer& weight) {
   }
 }
 
+Transition to_transition(const PetriNet::Event& event) {
+  return transition_among({}, {}, event);
+}
+
 Model to_model(const PetriNet& net, const Budget& budget) {
   Model model;
   std::vector<Formula> marking;
@@ -59,7 +66,7 @@ Model to_model(const PetriNet& net, const Budget& budget) {
   model.transitions.reserve(net.transitions.size());
   for (const PetriNet::Event& event : net.transitions) {
     budget.spend(1 + event.arcs.size() / 2);
-    model.transitions.push_back(to_transition(net, event, marked));
+    model.transitions.push_back(transition_among(net.places, marked, event));
   }
   return model;
 }

@@ -43,6 +43,8 @@ struct PetriNet {
   std::vector<Event> transitions;
 };
 
+/// Between places that have no capacity.
+Transition to_transition(const PetriNet::Event& event);
 /// A counter for each place and a transition for each transition, in the same order.
 Model to_model(const PetriNet& net, const Budget& budget);
 

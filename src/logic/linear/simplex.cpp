@@ -91,9 +91,7 @@ Simplex::Unknown Simplex::add_row(const Term& sum, Interval values) {
 
 Integer Simplex::numerator(const Row& row) const {
   Integer sum;
-  for (std::size_t j = 0; j < columns_.size(); ++j) {
-    if (row.entries[j].sign() != 0 && columns_[j].value.sign() != 0) sum += row.entries[j] * columns_[j].value;
-  }
+  for (std::size_t j = 0; j < columns_.size(); ++j) sum.add_product(row.entries[j], columns_[j].value);
   return sum;
 }
 
@@ -133,7 +131,7 @@ void Simplex::pivot(Row& row, std::size_t column) {
       for (Integer& entry : other.entries) entry *= row.denominator;
     }
     for (std::size_t j = 0; j < columns_.size(); ++j) {
-      if (row.entries[j].sign() != 0) other.entries[j] += factor * row.entries[j];
+      if (row.entries[j].sign() != 0) other.entries[j].add_product(factor, row.entries[j]);
     }
     Integer common = other.denominator;
     for (std::size_t j = 0; j < columns_.size() && common != 1; ++j) common = gcd(common, other.entries[j]);
@@ -175,9 +173,7 @@ bool Simplex::has_rational_point(std::vector<Side>* culprits) {
       const auto& [lower, upper] = bounds_[row.basic];
       if ((!lower && !upper) || (broken != nullptr && broken->basic < row.basic)) continue;
       Integer value;
-      for (const std::size_t j : nonzero) {
-        if (row.entries[j].sign() != 0) value += row.entries[j] * columns_[j].value;
-      }
+      for (const std::size_t j : nonzero) value.add_product(row.entries[j], columns_[j].value);
       const bool is_low = lower && value < *lower * row.denominator;
       if (!is_low && (!upper || value <= *upper * row.denominator)) continue;
       broken = &row;

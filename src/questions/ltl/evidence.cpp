@@ -18,16 +18,26 @@ certify::LtlClaim LtlEvidence::blank_claim(std::size_t index) const {
   return {property.name, property.as<LtlProperty>()->formula, context_.document.fairness, {}};
 }
 
+bool LtlEvidence::attempt_proof(std::size_t index, unsigned attempts, const Budget& budget) {
+  ltl::RankProver& prover = provers_[index];
+  if (found_[index] || prover.has_given_up() || prover.attempts() >= attempts) return false;
+  std::optional<ltl::RankProver::Proved> proved = prover.attempt(budget);
+  const std::lock_guard lock(mutex_);
+  found_[index] = std::move(proved);
+  return true;
+}
+
+void LtlEvidence::seek_proof(std::size_t index, unsigned attempts, const Budget& budget) {
+  while (attempt_proof(index, attempts, budget)) {
+  }
+}
+
 void LtlEvidence::seek_proofs(const std::function<bool(std::size_t)>& is_wanted, unsigned attempts,
                               const Budget& budget) {
   for (bool may_go_on = true; may_go_on;) {
     may_go_on = false;
     for (std::size_t i = 0; i < provers_.size(); ++i) {
-      if (!is_wanted(i) || found_[i] || provers_[i].has_given_up() || provers_[i].attempts() >= attempts) continue;
-      std::optional<ltl::RankProver::Proved> proved = provers_[i].attempt(budget);
-      may_go_on = true;
-      const std::lock_guard lock(mutex_);
-      found_[i] = std::move(proved);
+      if (is_wanted(i) && attempt_proof(i, attempts, budget)) may_go_on = true;
     }
   }
 }

@@ -17,7 +17,9 @@ class LtlEvidence {
  public:
   explicit LtlEvidence(const TaskContext& context);
 
-  /// Returns when each property that is wanted has a proof, or has had this many attempts.
+  /// Returns when the property has a proof, or has had this many attempts.
+  void seek_proof(std::size_t index, unsigned attempts, const Budget& budget);
+  /// The same for those that are wanted, which take turns.
   void seek_proofs(const std::function<bool(std::size_t)>& is_wanted, unsigned attempts, const Budget& budget);
   /// Writes down a counterexample for the certificate. It may have been found on a model that records more steps.
   void keep_lasso(std::size_t index, const TemporalAnswer& answer, const Budget& budget);
@@ -28,6 +30,8 @@ class LtlEvidence {
 
  private:
   certify::LtlClaim blank_claim(std::size_t index) const;
+  /// False if there was no attempt left to make.
+  bool attempt_proof(std::size_t index, unsigned attempts, const Budget& budget);
 
   TaskContext context_;
   std::vector<std::size_t> places_;

@@ -82,8 +82,8 @@ class LtlTask : public Task {
     for (std::size_t i = 0; i < answers.size(); ++i) {
       if (answers[i].verdict != Verdict::Holds || answers[i].origin.engine != "abstraction") continue;
       racers.push_back({[&, i](const Budget& own) {
-        evidence_.seek_proofs([&](std::size_t index) { return index == i; }, attempts_for_a_certificate,
-                              own.for_work(std::max(spare_work_on_ranks / racers.size(), least_work_on_a_rank)));
+        evidence_.seek_proof(i, attempts_for_a_certificate,
+                             own.for_work(std::max(spare_work_on_ranks / racers.size(), least_work_on_a_rank)));
       }});
     }
     race(budget, racers);
