@@ -81,7 +81,7 @@ std::vector<Engine> registry() {
 
       {"threshold", threshold::decide_by_thresholds, targets, nothing, at(5'000), {{Thresholds, at(2'000)}}},
       {"backward", backward::cover_backwards, targets, targets, at(5'000),
-       {{Coverability, at(1'000)}, {Shape::Net, long_shot_at(10'000)}}},
+       {{Coverability, at(3'000)}, {Shape::Net, long_shot_at(10'000)}}},
       {"walk", explicit_search::walk_randomly, targets, targets, at(10'000),
        {{Coverability, at(10'000)}, {Shape::Net, at(4'000)}}},
       {"equation", equation::solve_state_equation, targets, targets, at(10'000),

@@ -31,13 +31,13 @@ constexpr const char* backward_engine = "backward";
 
 class BackwardSearch {
  public:
-  BackwardSearch(SharedState& shop, std::size_t target, Roots roots, bool guesses)
-      : shop_(shop), net_(shop.net), target_(target), roots_(std::move(roots)), guesses_(guesses) {}
+  BackwardSearch(SharedState& shared, std::size_t target, Roots roots, bool guesses)
+      : shared_(shared), net_(shared.net), target_(target), roots_(std::move(roots)), guesses_(guesses) {}
 
   /// Takes a turn, and returns whether it wants another.
   bool advance() {
-    for (const Work end = shop_.budget.spent() + work_per_turn(shop_.budget); shop_.budget.spent() < end;) {
-      if (!shop_.findings.is_open(target_) || false_runs_ >= most_false_runs(shop_.budget)) return false;
+    for (const Work end = shared_.budget.spent() + work_per_turn(shared_.budget); shared_.budget.spent() < end;) {
+      if (!shared_.findings.is_open(target_) || false_runs_ >= most_false_runs(shared_.budget)) return false;
       if (needs_restart_) {
         restart();
       } else if (const std::optional<std::size_t> next = next_node()) {
@@ -46,7 +46,7 @@ class BackwardSearch {
         conclude();
         return false;
       }
-      shop_.budget.spend(1 + found_.take_effort() / 32);
+      shared_.budget.spend(1 + found_.take_effort() / 32);
     }
     return true;
   }
@@ -66,7 +66,7 @@ class BackwardSearch {
   using Entry = std::pair<Tokens, std::size_t>;
 
   void restart() {
-    if (guesses_) shop_.samples().explore(nodes_.size(), shop_.budget);
+    if (guesses_) shared_.samples().explore(nodes_.size(), shared_.budget);
     needs_restart_ = false;
     nodes_.clear();
     found_ = {};
@@ -80,17 +80,17 @@ class BackwardSearch {
   Tokens distance_to(const Arcs& marking) const {
     Tokens distance = 0;
     for (const auto& [place, tokens] : marking) {
-      if (tokens > net_.initial[place].most) distance += (tokens - net_.initial[place].most) * shop_.flow.cost[place];
+      if (tokens > net_.initial[place].most) distance += (tokens - net_.initial[place].most) * shared_.flow.cost[place];
     }
     return distance;
   }
 
   Arcs guess_below(Arcs marking) {
-    const Coverage& samples = shop_.samples();
+    const Coverage& samples = shared_.samples();
     if (samples.may_cover(marking)) return marking;
     for (std::size_t i = marking.size(); i-- > 0;) {
       for (bool has_shrunk = true; has_shrunk;) {
-        shop_.budget.spend(samples.work_per_query());
+        shared_.budget.spend(samples.work_per_query());
         Arcs smaller = marking;
         smaller[i].weight /= 2;
         const bool vanishes = smaller[i].weight == 0;
@@ -104,7 +104,7 @@ class BackwardSearch {
   }
 
   void add(Node node) {
-    if (shop_.pruner.excludes(node.marking, used_invariants_) || found_.contains(node.marking)) return;
+    if (shared_.pruner.excludes(node.marking, used_invariants_) || found_.contains(node.marking)) return;
     Tokens size = 0;
     for (const auto& [place, tokens] : node.marking) {
       if (tokens > largest_weight) throw Stopped(StopReason::SolverGaveUp);
@@ -131,9 +131,9 @@ class BackwardSearch {
   void expand(std::size_t index) {
     Node& node = nodes_[index];
     node.status = Node::Status::Dropped;
-    if (found_.contains_less_than(node.marking) || shop_.pruner.excludes(node.marking, used_invariants_)) return;
-    if (shop_.pruner.learns_to_exclude(node.marking, shop_.budget) &&
-        shop_.pruner.excludes(node.marking, used_invariants_)) {
+    if (found_.contains_less_than(node.marking) || shared_.pruner.excludes(node.marking, used_invariants_)) return;
+    if (shared_.pruner.learns_to_exclude(node.marking, shared_.budget) &&
+        shared_.pruner.excludes(node.marking, used_invariants_)) {
       return;
     }
     if (Arcs guess = guesses_ ? guess_below(node.marking) : node.marking; guess != node.marking) {
@@ -143,20 +143,20 @@ class BackwardSearch {
     // Any other transition has only predecessors above the marking.
     Word helpful;
     for (const Arc& arc : node.marking) {
-      helpful.insert(helpful.end(), shop_.raisers[arc.place].begin(), shop_.raisers[arc.place].end());
+      helpful.insert(helpful.end(), shared_.raisers[arc.place].begin(), shared_.raisers[arc.place].end());
     }
     std::ranges::sort(helpful);
     helpful.erase(std::ranges::unique(helpful).begin(), helpful.end());
     for (const TransitionId id : helpful) {
       std::vector<Arcs> predecessors = least_predecessors(net_.transitions[id], node.marking);
-      shop_.budget.spend(predecessors.size());
+      shared_.budget.spend(predecessors.size());
       for (Arcs& before : predecessors) add({std::move(before), index, id});
     }
   }
 
   void try_run_from(std::size_t index) {
-    if (needs_restart_ || !shop_.findings.is_open(target_)) return;
-    const Model& model = shop_.findings.model();
+    if (needs_restart_ || !shared_.findings.is_open(target_)) return;
+    const Model& model = shared_.findings.model();
     const std::optional<Configuration> start = initial_above(nodes_[index].marking);
     if (!start) return;
     Word word;
@@ -164,30 +164,30 @@ class BackwardSearch {
       word.push_back(nodes_[index].transition);
     }
     if (nodes_[index].successor == guessed) {
-      shop_.samples().follow(*start, word);
-      shop_.samples().add(nodes_[index].marking);  // even if the run was false, so that the guess is not made again
+      shared_.samples().follow(*start, word);
+      shared_.samples().add(nodes_[index].marking);  // even if the run was false, so that the guess is not made again
       needs_restart_ = true;
       return;
     }
     const std::vector<Step> steps = fold_loops({{std::move(word), 1, {}}});
-    const std::optional<Configuration> end = replay(model, *start, steps, shop_.budget);
-    if (end && contains(shop_.findings.question().targets[target_], *end)) {
-      shop_.findings.report_run(target_, {*start, steps, *end}, {backward_engine, "found by backward coverability"},
-                                shop_.budget);
+    const std::optional<Configuration> end = replay(model, *start, steps, shared_.budget);
+    if (end && contains(shared_.findings.question().targets[target_], *end)) {
+      shared_.findings.report_run(target_, {*start, steps, *end}, {backward_engine, "found by backward coverability"},
+                                  shared_.budget);
     } else {
       ++false_runs_;
     }
   }
 
   std::optional<Configuration> initial_above(const Arcs& marking) {
-    const Model& model = shop_.findings.model();
-    return find_member(model, intersection(model.initial, over_locations(net_, covers(marking))), shop_.prover,
-                       shop_.budget);
+    const Model& model = shared_.findings.model();
+    return find_member(model, intersection(model.initial, over_locations(net_, covers(marking))), shared_.prover,
+                       shared_.budget);
   }
 
   void conclude() {
     if (false_runs_ > 0) return;
-    std::vector<Formula> parts = {shop_.pruner.invariant(used_invariants_) && all_of(roots_.cuts)};
+    std::vector<Formula> parts = {shared_.pruner.invariant(used_invariants_) && all_of(roots_.cuts)};
     for (const Node& node : nodes_) {
       if (node.status == Node::Status::Expanded && !found_.contains_less_than(node.marking)) {
         parts.push_back(!covers(node.marking));
@@ -197,10 +197,10 @@ class BackwardSearch {
                                              counted(parts.size() - 1, "least marking") + " and " +
                                              counted(used_invariants_.size() + roots_.cuts.size(), "linear invariant")};
     const auto prove = [&](const Budget&) { return Proof::by_invariant(over_locations(net_, all_of(parts))); };
-    shop_.findings.report_unreachable(target_, origin, prove, shop_.prover, shop_.budget);
+    shared_.findings.report_unreachable(target_, origin, prove, shared_.prover, shared_.budget);
   }
 
-  SharedState& shop_;
+  SharedState& shared_;
   const Net& net_;
   std::size_t target_;
   Roots roots_;
@@ -218,15 +218,15 @@ class BackwardSearch {
 }  // namespace
 
 void cover_backwards(Findings& findings, const Budget& budget) {
-  SharedState shop(findings, budget);
+  SharedState shared(findings, budget);
   std::list<BackwardSearch> searches;
   for (const std::size_t target : findings.open_targets()) {
     completes_within(budget, budget, [&](const Budget&) {
       if (!findings.is_open(target)) return;
-      const std::optional<Roots> roots = shop.roots_of(findings.question().targets[target]);
+      const std::optional<Roots> roots = shared.roots_of(findings.question().targets[target]);
       if (!roots) return;
-      searches.emplace_front(shop, target, *roots, false);
-      searches.emplace_back(shop, target, *roots, true);
+      searches.emplace_front(shared, target, *roots, false);
+      searches.emplace_back(shared, target, *roots, true);
     });
   }
   while (!searches.empty()) {
