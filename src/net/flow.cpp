@@ -131,6 +131,39 @@ class TrapFinder {
   std::size_t arcs_ = 0;
 };
 
+struct GrownTrap {
+  std::vector<bool> places;
+  /// The transitions that lower one of them. No other bears on the traps inside.
+  std::vector<TransitionId> drains;
+};
+
+/// A trap inside `whole`, which is one: from the seed, each transition that would drain it adds a place that it marks.
+GrownTrap grow_trap(const Net& net, std::span<const TransitionId> transitions, const std::vector<bool>& whole,
+                    Place seed) {
+  std::vector<std::vector<TransitionId>> lowerers(net.places());
+  for (const TransitionId id : transitions) {
+    for (const Place place : net.transitions[id].lowered()) {
+      if (whole[place]) lowerers[place].push_back(id);
+    }
+  }
+  GrownTrap grown{std::vector<bool>(net.places())};
+  std::vector<bool> is_met(net.transitions.size());
+  std::vector<Place> added = {seed};
+  grown.places[seed] = true;
+  for (std::size_t next = 0; next < added.size(); ++next) {
+    for (const TransitionId id : lowerers[added[next]]) {
+      if (is_met[id]) continue;
+      is_met[id] = true;
+      grown.drains.push_back(id);
+      const std::vector<Place> marked = marked_after(net.transitions[id]);
+      if (std::ranges::any_of(marked, [&](Place place) -> bool { return grown.places[place]; })) continue;
+      added.push_back(*std::ranges::find_if(marked, [&](Place place) -> bool { return whole[place]; }));
+      grown.places[added.back()] = true;
+    }
+  }
+  return grown;
+}
+
 }  // namespace
 
 std::vector<bool> largest_trap(const Net& net, std::span<const TransitionId> transitions,
@@ -140,15 +173,15 @@ std::vector<bool> largest_trap(const Net& net, std::span<const TransitionId> tra
 
 std::optional<Arcs> find_empty_trap(const Net& net, std::span<const TransitionId> transitions, const Point& marking,
                                     const Budget& budget) {
-  const auto starts_marked = [&](const std::vector<bool>& trap) {
+  const auto first_marked = [&](const std::vector<bool>& trap) -> std::optional<Place> {
     for (Place place = 0; place < trap.size(); ++place) {
-      if (trap[place] && net.initial[place].least > 0) return true;
+      if (trap[place] && net.initial[place].least > 0) return place;
     }
-    return false;
+    return std::nullopt;
   };
   const TrapFinder finder(net, transitions);
   budget.spend(16 * finder.work_per_call());
-  // Places that nothing touches would each cost a call below.
+  // A place that never holds a token only makes a trap larger.
   std::vector<bool> trap(net.places());
   for (Place place = 0; place < trap.size(); ++place) trap[place] = net.initial[place].least > 0;
   for (const TransitionId id : transitions) {
@@ -156,14 +189,18 @@ std::optional<Arcs> find_empty_trap(const Net& net, std::span<const TransitionId
   }
   for (Place place = 0; place < trap.size(); ++place) trap[place] = trap[place] && marking[place] == 0;
   trap = finder.largest_within(std::move(trap));
-  if (!starts_marked(trap)) return std::nullopt;
+  const std::optional<Place> seed = first_marked(trap);
+  if (!seed) return std::nullopt;
+  GrownTrap grown = grow_trap(net, transitions, trap, *seed);
+  trap = std::move(grown.places);
+  const TrapFinder inner(net, grown.drains);
   for (Place place = 0; place < trap.size(); ++place) {
     if (!trap[place]) continue;
-    budget.spend(finder.work_per_call());
+    budget.spend(inner.work_per_call());
     std::vector<bool> smaller = trap;
     smaller[place] = false;
-    smaller = finder.largest_within(std::move(smaller));
-    if (starts_marked(smaller)) trap = std::move(smaller);
+    smaller = inner.largest_within(std::move(smaller));
+    if (first_marked(smaller)) trap = std::move(smaller);
   }
   Arcs places;
   for (Place place = 0; place < trap.size(); ++place) {

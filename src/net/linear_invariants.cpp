@@ -1,6 +1,8 @@
 #include "net/linear_invariants.hpp"
 
-#include "net/affine_hull.hpp"
+#include <algorithm>
+
+#include "net/place_flows.hpp"
 #include "net/state_equation.hpp"
 
 namespace flatacc::inline net {
@@ -38,14 +40,10 @@ Formula conserved_sums(const Net& net, const Flow& flow, const Budget& budget) {
     start.emplace_back(least == most ? least : 0);
     if (least != most) directions.push_back({{place, 1}});
   }
-  AffineHull hull(net.places());
-  hull.add_point(start);
-  for (const Arcs& direction : directions) {
-    budget.spend(1 + net.places());
-    hull.add_direction(weighted_sum(direction));
-  }
   std::vector<Formula> parts;
-  for (const Term& conserved : hull.equalities()) parts.push_back(equal(conserved, 0));
+  for (const Term& sum : place_flows(net.places(), std::move(directions), budget)) {
+    parts.push_back(equal(sum, sum.evaluate(start)));
+  }
   return all_of(std::move(parts));
 }
 
@@ -64,10 +62,7 @@ bool LinearInvariants::exclude(const Formula& set, std::vector<Formula>& cuts, P
   const bool is_lazy = clauses.size() > most_clauses_at_once * 8;
   Formula taken = is_lazy ? all_of({}) : set;
   while (cuts.size() < most_cuts) {
-    if (cuts.size() == cuts_before_all_sums) {
-      if (!all_sums_) all_sums_ = conserved_sums(net_, flow_, budget);
-      cuts.push_back(*all_sums_);
-    }
+    if (cuts.size() >= cuts_before_all_sums) add_conserved_sums(cuts, budget);
     const std::optional<Point> marking =
         prover.find_point(all_of({domain_, base_, all_of(cuts), taken}), net_.places(), budget);
     if (!marking) return true;
@@ -81,6 +76,12 @@ bool LinearInvariants::exclude(const Formula& set, std::vector<Formula>& cuts, P
     cuts.push_back(std::move(*cut));
   }
   return false;
+}
+
+void LinearInvariants::add_conserved_sums(std::vector<Formula>& cuts, const Budget& budget) {
+  if (!all_sums_) all_sums_ = conserved_sums(net_, flow_, budget);
+  const auto is_them = [&](const Formula& cut) { return cut.identity() == all_sums_->identity(); };
+  if (std::ranges::none_of(cuts, is_them)) cuts.push_back(*all_sums_);
 }
 
 std::optional<Formula> LinearInvariants::cut_off(const Point& marking, const Budget& budget) {

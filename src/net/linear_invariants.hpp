@@ -17,6 +17,8 @@ class LinearInvariants {
 
   /// Adds to `cuts` until they and the base exclude the set, and returns whether they do.
   bool exclude(const Formula& set, std::vector<Formula>& cuts, Prover& prover, const Budget& budget);
+  /// Adds a basis of the weighted sums that no step changes, as one cut.
+  void add_conserved_sums(std::vector<Formula>& cuts, const Budget& budget);
   /// Says that some trap, which is empty in this marking, holds a token.
   std::optional<Formula> find_trap(const Point& marking, const Budget& budget);
   const std::vector<Formula>& traps() const { return traps_; }

@@ -47,6 +47,8 @@ class EquationSolver {
   };
 
   bool refute_over_rationals(const Formula& target, Progress& progress, const Attempt& attempt) {
+    // One linear program on a large net may take longer than all its flows.
+    if (attempt.round > 0) invariants_.add_conserved_sums(progress.cuts, attempt.budget);
     if (!invariants_.exclude(target, progress.cuts, prover_, attempt.budget)) return false;
     const std::string argument =
         progress.cuts.empty() ? "tokens cannot flow there"
