@@ -56,7 +56,9 @@ class FlowBasis {
   static constexpr std::size_t weights_per_work = 4;
 
   void add_weight(std::size_t flow, Place place, const Integer& amount) {
-    if ((flows_[flow][place] += amount) != 0) {
+    Integer& weight = flows_[flow][place];
+    weight += amount;
+    if (weight != 0) {
       holders_[place].insert(flow);
     } else {
       flows_[flow].erase(place);
